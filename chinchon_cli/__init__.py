@@ -1,0 +1,1 @@
+"""The `chinchon` command: one thin module per subcommand."""

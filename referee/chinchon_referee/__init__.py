@@ -1,0 +1,1 @@
+"""The referee: the game, bot processes, matches, statistics and tournaments."""

@@ -1,0 +1,1 @@
+"""Naming, building, confining and timing bot programs. Knows no rules."""

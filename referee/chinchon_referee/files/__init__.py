@@ -1,0 +1,1 @@
+"""The one loader behind every YAML file that users write."""

@@ -1,0 +1,1 @@
+"""The game as pure state: no I/O, clock or JSON."""

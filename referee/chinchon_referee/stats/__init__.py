@@ -1,0 +1,1 @@
+"""Standings, intervals, ratings and the sequential test. Pure."""

@@ -1,0 +1,1 @@
+"""Events: their files, schedules, workers and stored results."""

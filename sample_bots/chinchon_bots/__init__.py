@@ -1,0 +1,1 @@
+"""The built-in bots, and the starters that `chinchon new` copies."""
