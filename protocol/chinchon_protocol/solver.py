@@ -1,0 +1,238 @@
+"""Optimal melds for a hand of up to eight cards.
+
+Eight cards hold at most two melds, so an arrangement is a pair of compatible candidates. Without
+jokers, a few mask operations find the cards that are in any meld at all. That core recurs so often
+that its arrangements are worked out once.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Final
+
+from msgspec import Struct
+
+from chinchon_protocol.bags import (
+    EVERY_SUIT,
+    FIRST_TWIN,
+    JOKERS,
+    LANE,
+    LANE_BITS,
+    NATURALS,
+    ONE_JOKER,
+    TWIN_SHIFT,
+    Bag,
+    minus,
+    size,
+)
+from chinchon_protocol.cards import HAND_SIZE, SUITS, WILD_ACE, Card
+from chinchon_protocol.melds import Candidate, MeldBook
+from chinchon_protocol.rules import Rules
+
+# The points melded, then two melds, either of which may be empty.
+Cover = tuple[int, Bag, Bag]
+
+_NOTHING_MELDED: Final[list[Cover]] = [(0, 0, 0)]
+_TWO_SUITS: Final = (1 << 2 * LANE_BITS) - 1
+_SUIT_LANES: Final = tuple(LANE << suit * LANE_BITS for suit in range(len(SUITS)))
+_SEVEN_IN_A_ROW: Final = (1 << HAND_SIZE) - 1
+_CORES_REMEMBERED: Final = 30_000
+
+
+class Arrangement(Struct, gc=False):
+    """A hand laid out. `points` is what the loose cards cost."""
+
+    melds: list[tuple[Card, ...]]
+    loose: list[Card]
+    points: int
+
+
+class Solver(MeldBook):
+    """Get one from `solver_for`. Methods that take a `Bag` skip the conversion from cards."""
+
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules)
+        naturals = [card for card in self.bit if card != self.joker]
+        self._too_dear_to_keep = self.bag(c for c in naturals if self.value[c] > rules.close_at)
+        self._dearest_natural = max(self.value[card] for card in naturals)
+        self._covers_of_core: dict[Bag, list[Cover]] = {0: _NOTHING_MELDED}
+        ace_to_seven = [WILD_ACE, *(rank + "d" for rank in "234567")]
+        self._wild_chinchon = self.bag(ace_to_seven) if rules.wild_ace else -1
+
+    def points(self, cards: Iterable[Card]) -> int:
+        """The fewest loose points that these cards can leave."""
+        return self.bag_points(self.bag(cards))
+
+    def points_after(self, cards: Sequence[Card]) -> dict[Card, int]:
+        """For each card, the fewest loose points left once it is discarded."""
+        return self.bag_points_after(self.bag(cards), cards)
+
+    def points_if_taken(self, cards: Sequence[Card], top: Card) -> int:
+        """The fewest loose points after taking `top` from the pile and making a legal discard."""
+        hand = [*cards, top]
+        return min(self.bag_points_after(self.bag(hand), self.discards(hand, top)).values())
+
+    def discards(self, cards: Sequence[Card], taken: Card | None = None) -> list[Card]:
+        """The cards that may be discarded, each name once. `taken` came from the pile."""
+        banned = None if self.rules.discard_taken else taken
+        return [card for card in dict.fromkeys(cards) if card != banned]
+
+    def closes(self, cards: Sequence[Card], taken: Card | None = None) -> list[Card]:
+        """The cards that these eight may close with, whatever the turn and the totals."""
+        return self.bag_closes(self.bag(cards), self.discards(cards, taken), self.rules.close_at)
+
+    def arrange(self, cards: Iterable[Card]) -> Arrangement:
+        """A layout with the fewest loose points."""
+        return self.bag_arrangement(self.bag(cards))
+
+    def is_chinchon(self, cards: Iterable[Card]) -> bool:
+        return self.bag_is_chinchon(self.bag(cards))
+
+    def bag_points(self, bag: Bag) -> int:
+        return self.face_value(bag) - self.covers(bag, None)[0][0]
+
+    def bag_points_after(self, bag: Bag, cards: Sequence[Card]) -> dict[Card, int]:
+        bit, value = self.bit, self.value
+        total = self.face_value(bag)
+        after: dict[Card, int] = {}
+        for melded, first, second in self.covers(bag, 0):
+            rest = minus(minus(bag, first), second)
+            if rest & JOKERS:
+                rest |= ONE_JOKER
+            in_melds = []
+            for card in cards:
+                if bit[card] & rest:
+                    after[card] = total - melded - value[card]
+                else:
+                    in_melds.append(card)
+            if not in_melds:
+                break
+            cards = in_melds
+        return after
+
+    def bag_closes(self, bag: Bag, discards: Sequence[Card], most: int) -> list[Card]:
+        """Those of `discards` that leave a legal close with at most `most` loose points."""
+        if not self.may_close(bag):
+            return []
+        total = self.face_value(bag)
+        least_melded = total - most - self._dearest_natural
+        if bag & JOKERS and self.rules.close_with_joker:
+            least_melded = min(least_melded, total - most - self.rules.joker_points)
+        found: set[Card] = set()
+        for melded, first, second in self.covers(bag, least_melded):
+            if melded < least_melded:
+                break
+            rest = minus(minus(bag, first), second)
+            if size(rest) - 1 <= self.rules.max_loose_cards:
+                excess = total - melded - most
+                found.update([card for card in self.cards(rest) if self.value[card] >= excess])
+        if not self.rules.close_with_joker:
+            found.discard(self.joker)
+        return [card for card in discards if card in found] if found else []
+
+    def may_close(self, bag: Bag) -> bool:
+        """False for most hands that cannot close: two dear cards are in no meld at all."""
+        if bag < ONE_JOKER:
+            stray = bag ^ _natural_core(bag)
+        else:
+            naturals = bag & NATURALS
+            stray = naturals ^ (_paired(bag) if bag & JOKERS else _natural_core(naturals))
+        stray &= self._too_dear_to_keep
+        return not stray & stray - 1
+
+    def bag_arrangement(self, bag: Bag) -> Arrangement:
+        melded, first, second = self.covers(bag, None)[0]
+        melds = [self.layouts(meld)[0].cards for meld in (first, second) if meld]
+        loose = self.cards(minus(minus(bag, first), second))
+        return Arrangement(melds, loose, self.face_value(bag) - melded)
+
+    def bag_is_chinchon(self, bag: Bag) -> bool:
+        return bag == (bag & -bag) * _SEVEN_IN_A_ROW < ONE_JOKER or bag == self._wild_chinchon
+
+    def covers(self, bag: Bag, least: int | None) -> list[Cover]:
+        """Ways to meld the bag, best first.
+
+        They include all that meld `least` points or more; with None, all that tie for best.
+        """
+        if bag < ONE_JOKER:
+            core = _natural_core(bag)
+        elif bag & JOKERS:
+            return self._pair_up(bag, least)
+        else:
+            core = _natural_core(bag & NATURALS)
+            core |= bag & core << TWIN_SHIFT
+        found = self._covers_of_core.get(core)
+        if found is None:
+            if len(self._covers_of_core) > _CORES_REMEMBERED:
+                self._covers_of_core.clear()
+            found = self._covers_of_core[core] = self._pair_up(core, 0)
+        return found
+
+    def _pair_up(self, bag: Bag, least: int | None) -> list[Cover]:
+        melds = self._melds_in(bag)
+        if not melds:
+            return _NOTHING_MELDED
+        melds.sort(reverse=True)
+        needed = melds[0][0] if least is None else least
+        held_once = NATURALS if bag < FIRST_TWIN else NATURALS & ~(bag >> TWIN_SHIFT)
+        too_many_jokers = (bag & JOKERS) + ONE_JOKER
+        found: list[Cover] = []
+        for index, (value, first) in enumerate(melds):
+            if value >= needed:
+                found.append((value, first, 0))
+            elif value + value < needed:
+                break
+            for more, second in melds[index:]:
+                if value + more < needed:
+                    break
+                if first + second < too_many_jokers and not first & second & held_once:
+                    found.append((value + more, first, second))
+        found.sort(reverse=True)
+        return found + _NOTHING_MELDED
+
+    def _melds_in(self, bag: Bag) -> list[Candidate]:
+        jokers = bag & JOKERS
+        melds: list[Candidate] = []
+        for lane in _SUIT_LANES:
+            suit = bag & lane
+            if suit & suit - 1:
+                melds += self.candidates(suit | jokers)
+        ranks = _repeated_ranks(bag & NATURALS)
+        while ranks:
+            rank = ranks & -ranks
+            melds += self.candidates(bag & rank * EVERY_SUIT | jokers)
+            ranks ^= rank
+        return melds
+
+
+def _natural_core(naturals: Bag) -> Bag:
+    """The cards that are in some run or set without jokers."""
+    starts = naturals & naturals >> 1 & naturals >> 2
+    runs = starts | starts << 1 | starts << 2 if starts else 0
+    low, high = naturals & _TWO_SUITS, naturals >> 28
+    both = low & high
+    if not both:
+        return runs
+    either = low | high
+    thrice = (both & either >> 14 | either & both >> 14) & LANE
+    return runs | naturals & thrice * EVERY_SUIT if thrice else runs
+
+
+def _repeated_ranks(naturals: Bag) -> int:
+    low, high = naturals & _TWO_SUITS, naturals >> 28
+    both, either = low & high, low | high
+    return (both | both >> 14 | either & either >> 14) & LANE
+
+
+def _paired(bag: Bag) -> Bag:
+    """The naturals near enough to another for the bag's jokers to meld them, or a few more."""
+    naturals = bag & NATURALS
+    near = naturals << 1 | naturals >> 1 | naturals << 2 | naturals >> 2
+    if bag & JOKERS > ONE_JOKER:
+        near |= naturals << 3 | naturals >> 3
+    return naturals & (near | _repeated_ranks(naturals) * EVERY_SUIT)
+
+
+@lru_cache(maxsize=8)
+def solver_for(rules: Rules) -> Solver:
+    """The shared solver for these rules."""
+    return Solver(rules)
