@@ -17,6 +17,8 @@ MAX_VALUES: Final = 250_000
 MAX_CHARACTERS: Final = 8_000_000
 
 MERGE_KEY: Final = "<<"
+_TOO_DEEP: Final = f"nested more than {MAX_NESTING} levels deep"
+_NO_TAGS: Final = "YAML tags are not supported; put text that starts with '!' in quotes"
 _PARSER: Final = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
 
 
@@ -29,6 +31,8 @@ def compose(data: bytes, mistakes: Mistakes) -> Node:
         raise mistakes.fatal(data.count(b"\n", 0, error.position) + 1, cause) from None
     except yaml.MarkedYAMLError as error:
         raise mistakes.fatal(*_syntax_mistake(error, data)) from None
+    except UnicodeDecodeError:  # from a tag's %-escapes
+        raise mistakes.fatal(data.count(b"\n", 0, data.find(b"%")) + 1, _NO_TAGS) from None
 
 
 def _syntax_mistake(error: yaml.MarkedYAMLError, data: bytes) -> tuple[int, str]:
@@ -37,10 +41,14 @@ def _syntax_mistake(error: yaml.MarkedYAMLError, data: bytes) -> tuple[int, str]
     text = lines[line - 1]
     if b"\t" in text[: len(text) - len(text.lstrip(b" \t-"))]:
         return line, "a tab in the indentation; YAML is indented with spaces"
+    if "nesting depth" in str(error.problem):  # libyaml looks ahead and may meet its own limit
+        return line, _TOO_DEEP
     cause = f"not valid YAML: {error.problem}"
     if error.context and error.context_mark and error.context_mark.line + 1 < line:
         cause += f" ({error.context} from line {error.context_mark.line + 1})"
-    if "mapping values" in cause:
+    if b":\xc2\xa0" in b"".join(lines[:line]):
+        cause += "; a colon at or above this line is followed by a no-break space, not a space"
+    elif "mapping values" in cause:
         cause += "; check the indentation, and put text that holds ': ' in quotes"
     elif "escape" in cause or "hexdecimal" in cause:  # libyaml's spelling
         cause += "; put text that holds a backslash in single quotes"
@@ -81,10 +89,9 @@ class _Composer:
         if isinstance(event, yaml.AliasEvent):
             return self.alias(event)._replace(line=line)
         if len(where) > MAX_NESTING:
-            raise self.mistakes.fatal(line, f"nested more than {MAX_NESTING} levels deep")
+            raise self.mistakes.fatal(line, _TOO_DEEP)
         if event.tag is not None:
-            cause = "YAML tags are not supported; put text that starts with '!' in quotes"
-            self.mistakes.add(line, where, cause)
+            self.mistakes.add(line, where, _NO_TAGS)
         values, characters = self.values, self.characters
         if isinstance(event, yaml.ScalarEvent):
             self.count(line, 1, len(event.value))

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from typing import Final
 
 from msgspec import inspect as types
@@ -29,7 +30,7 @@ def read_scalar(text: str, kind: types.Type) -> object:
     """The value, or a ValueError that gives the cause."""
     if isinstance(kind, types.StrType):
         return _checked_text(text, kind)
-    word = text.strip().casefold().replace("\N{MINUS SIGN}", "-")
+    word = unicodedata.normalize("NFKC", text).strip().casefold().replace("\N{MINUS SIGN}", "-")
     match kind:
         case types.BoolType() if word in BOOLEANS:
             return BOOLEANS[word]
