@@ -64,7 +64,7 @@ def fit_ratings(counts: Counts) -> Measure:
         np.zeros(len(counts.names)),
         jac=model.gradient,
         hess=model.hessian,
-        method="trust-exact",
+        method="trust-ncg",
         options={"gtol": 1e-7},
     ).x
     # The sandwich estimator: how ratings respond to scores, around how scores vary by deal.

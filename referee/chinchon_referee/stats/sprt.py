@@ -7,9 +7,9 @@ from chinchon_referee.errors import InputError
 from chinchon_referee.stats.elo import elo_lead, expected_score
 
 MAX_ELO: Final = 1000
-# Squared deviations added to those seen, as if one deal had been swept each way. Without them,
+# Squared deviations added to those seen, as if three more deals had been swept. Without them,
 # a few equal deals would pass for certainty.
-UNSEEN_DEALS_SCATTER: Final = 0.5
+UNSEEN_DEALS_SCATTER: Final = 0.75
 
 
 class Sprt:
