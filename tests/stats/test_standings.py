@@ -124,6 +124,12 @@ def test_equal_records_in_a_gauntlet_share_a_rank():
     assert [row.rank for row in standings_of("abcd", deals).standings] == [1, 2, 2, 4]
 
 
+def test_a_short_sweep_of_a_gauntlet_separates_the_winner():
+    deals = [[match(a=1, **{rival: 0})] * 2 for rival in "bcd"] * 10
+    first = standings_of("abcd", deals).standings[0]
+    assert (first.name, first.separated_from_next, first.worst_rank) == ("a", True, 1)
+
+
 def test_groups_that_never_met_are_not_separated_from_each_other():
     result = standings_of("abcd", record("a", "b", 900, 100) + record("c", "d", 600, 400))
     assert (by_name(result)["c"].best_rank, by_name(result)["c"].worst_rank) == (1, 3)

@@ -68,9 +68,12 @@ def fit_ratings(counts: Counts) -> Measure:
         options={"gtol": 1e-7},
     ).x
     # The sandwich estimator: how ratings respond to scores, around how scores vary by deal.
-    response = np.linalg.inv(model.hessian(strengths))
+    hessian = model.hessian(strengths)
+    response = np.linalg.inv(hessian)
     response -= response[played].mean(axis=0)
-    covariance = response @ _scatter(counts, groups, strengths) @ response.T
+    # No more is added than the model expects in all, or a clean sweep would prove nothing.
+    unseen = np.diag(np.minimum(UNSEEN_SCATTER, hessian.diagonal()))
+    covariance = response @ (_scatter(counts, groups, strengths) + unseen) @ response.T
     errors = np.sqrt(covariance.diagonal())
     correlations = covariance / np.outer(errors, errors)
     ratings = (AVERAGE_RATING + ELO_PER_LOGIT * (strengths - strengths[played].mean())).tolist()
@@ -127,4 +130,4 @@ def _scatter(counts: Counts, groups: list[_Tables], strengths: Floats) -> Floats
         off = seen - shares * tables.rotations[:, None]
         change = off[:, :, None] * off[:, None, :] - seen[:, :, None] * seen[:, None, :]
         np.add.at(scatter, tables.cells(), tables.deals[:, None, None] * change)
-    return np.asarray(scatter + UNSEEN_SCATTER * np.eye(len(strengths)))
+    return np.asarray(scatter)
