@@ -37,6 +37,9 @@ class Limits(Struct, frozen=True):
     scratch_mb: Annotated[
         int, Meta(ge=1, le=1 << 20, description="Size of a bot's scratch folder")
     ] = 64
+    build_seconds: Annotated[
+        int, Meta(ge=1, le=86_400, description="Time for a bot's build command")
+    ] = 120
 
 
 class Conditions(Struct, frozen=True):
