@@ -55,6 +55,7 @@ class RoundRecord(Struct, array_like=True, gc=False):
 class SeatTrace(Struct, array_like=True, gc=False):
     """What passed between the referee and one seat, beyond its moves."""
 
+    dealt_in: bool = True
     hints: bool = False
     packed_times: bytes = b""
     # (requests answered, the `time_ms` of those that follow), wherever the bank shrank.

@@ -48,6 +48,7 @@ class Runner:
         self.match = match
         self.seats = seats
         self.faults: dict[int, Fault] = {}
+        self._absent: list[int] = []
         self._clock = clock
         self._watch = watch
         self._turns = bytearray()
@@ -68,7 +69,8 @@ class Runner:
             else:
                 seed = match.deal.bot_seed(number)
                 seat.tell(MatchStart(number, match.players, seed, match.rules, self._clock))
-        match.forfeit(self.faults)
+        self._absent = list(self.faults)
+        match.forfeit(self._absent)
 
     def play_round(self) -> Round:
         match, seats = self.match, self.seats
@@ -169,8 +171,9 @@ class Runner:
                     fault=fault,
                 )
             )
+            dealt_in, log = number not in self._absent, pack_log(seat.log)
             traces.append(
-                SeatTrace(seat.hints, pack_times(times), seat.clock_changes, pack_log(seat.log))
+                SeatTrace(dealt_in, seat.hints, pack_times(times), seat.clock_changes, log)
             )
         for showdown in self._showdowns:
             for hand in showdown.hands:
