@@ -1,0 +1,3 @@
+from chinchon_cli.main import main
+
+main()

@@ -1,0 +1,140 @@
+"""A match told so that a person can follow it."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+
+import click
+
+from chinchon_cli.standings_view import fault_text
+from chinchon_protocol.cards import Card
+from chinchon_protocol.messages import Closed, Event, Forfeited, Reshuffle, ShownHand
+from chinchon_protocol.notation import Dress, show_card, show_cards
+from chinchon_referee.game.match import Match
+from chinchon_referee.game.round import Round, Showdown
+from chinchon_referee.match.record import Outcome
+
+_ENDINGS = {
+    "last_standing": "",
+    "chinchon": " with a chinchón",
+    "round_limit": " on the lowest total at the round limit",
+}
+
+
+class Narrator:
+    """A watcher for the runner. With `turns`, it tells every turn and not only each showdown.
+
+    With `seen_by`, it tells only what that seat could see.
+    """
+
+    def __init__(
+        self,
+        names: Sequence[str],
+        dress: Dress = "french",
+        turns: bool = False,
+        seen_by: int | None = None,
+        write: Callable[[str], None] = click.echo,
+    ) -> None:
+        self._names = names
+        self._dress = dress
+        self._turns = turns
+        self._seen_by = seen_by
+        self._write = write
+        self._width = max(map(len, names))
+        self._round = 0
+        self._events_told = 0
+        self._drawn: Card | None = None
+        self._eight_cards: list[Card] = []
+
+    def __call__(self, match: Match, now: Round) -> None:
+        if now.number != self._round:
+            self._round, self._events_told = now.number, 0
+            self._tell_deal(now)
+        for event in now.events[self._events_told :]:
+            if self._turns or isinstance(event, Forfeited):
+                self._tell_event(event, now)
+        self._events_told = len(now.events)
+        self._drawn = now.drawn
+        if now.drawn:
+            self._eight_cards = now.hands[now.seat].copy()
+        if now.showdown:
+            self._tell_showdown(match, now, now.showdown)
+
+    def tell_result(self, outcome: Outcome) -> None:
+        seats = list(zip(self._names, outcome.seats, strict=True))
+        for name, seat in seats:
+            if seat.fault:
+                self._write("\n" + fault_text(name, seat.fault))
+        winners = [name for name, seat in seats if seat.place == 1]
+        if len(winners) == 1:
+            self._write(f"\n{winners[0]} wins{_ENDINGS[outcome.reason]}.")
+        else:
+            self._write(f"\n{' and '.join(winners)} tie." if winners else "\nNobody wins.")
+        for name, seat in sorted(seats, key=lambda entry: entry[1].place):
+            total = "forfeit" if seat.fault else f"{seat.total} points"
+            self._write(f"  {seat.place}. {name:{self._width}}  {total}")
+
+    def _tell_deal(self, now: Round) -> None:
+        self._write(f"\nRound {now.number}" if now.number > 1 else "Round 1")
+        if self._turns:
+            for seat in filter(self._is_open, now.playing):
+                self._line(seat, f"is dealt {self._hand(now, seat)}")
+            self._write(f"  The pile starts with {show_card(now.pile[0], self._dress)}.")
+
+    def _tell_event(self, event: Event, now: Round) -> None:
+        if isinstance(event, Reshuffle):
+            self._write("  The stock is empty, so the pile is shuffled into a new one.")
+            return
+        if isinstance(event, Forfeited):
+            self._line(event.seat, "forfeits")
+            return
+        is_open = self._is_open(event.seat)
+        if event.took:
+            draw = f"takes {show_card(event.took, self._dress)} from the pile"
+        elif is_open and self._drawn:
+            draw = f"draws {show_card(self._drawn, self._dress)} from the stock"
+        else:
+            draw = "draws from the stock"
+        if isinstance(event, Closed):
+            face_down = Counter(self._eight_cards) - Counter(now.hands[event.seat])
+            end = f"closes with {self._cards(face_down)}" if is_open else "closes"
+        else:
+            end = f"discards {show_card(event.discard, self._dress)}"
+        turn = f"{draw}, {end}"
+        self._line(event.seat, f"{turn:42}{self._hand(now, event.seat)}" if is_open else turn)
+
+    def _tell_showdown(self, match: Match, now: Round, showdown: Showdown) -> None:
+        if showdown.closer is None:
+            self._write(f"  Nobody has closed after {now.turns} turns, so every hand is scored.")
+        else:
+            how = " with a chinchón" if showdown.reason == "chinchon" else ""
+            self._write(f"  {self._names[showdown.closer]} closes{how} on turn {now.turns + 1}.")
+        for hand in showdown.hands:
+            seat = hand.seat
+            fate = " and is out" if seat in match.just_out else ""
+            fate = " after re-entering" if seat in match.just_reentered else fate
+            self._line(
+                seat, f"{self._shown(hand):42}{hand.points:+4}, total {match.totals[seat]}{fate}"
+            )
+
+    def _shown(self, hand: ShownHand) -> str:
+        laid_off = f" (lays off {self._cards(hand.laid_off)})" if hand.laid_off else ""
+        return arranged(hand.melds, hand.loose, self._dress) + laid_off
+
+    def _hand(self, now: Round, seat: int) -> str:
+        best = now.solver.arrange(now.hands[seat])
+        return f"{arranged(best.melds, best.loose, self._dress)}  ({best.points} loose)"
+
+    def _cards(self, cards: Iterable[Card]) -> str:
+        return show_cards(cards, self._dress)
+
+    def _is_open(self, seat: int) -> bool:
+        return self._seen_by in (None, seat)
+
+    def _line(self, seat: int, text: str) -> None:
+        self._write(f"  {self._names[seat]:{self._width}}  {text}")
+
+
+def arranged(melds: Iterable[Iterable[Card]], loose: Iterable[Card], dress: Dress) -> str:
+    """`[As 2s 3s] [Jh Jd Jc] 5d`."""
+    parts = [*(f"[{show_cards(meld, dress)}]" for meld in melds), show_cards(loose, dress)]
+    return " ".join(parts).strip()
