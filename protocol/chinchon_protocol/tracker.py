@@ -1,7 +1,7 @@
 """What one seat can know of where the cards are in the current round."""
 
-from collections import Counter
 from collections.abc import Iterable
+from itertools import chain
 
 from chinchon_protocol.cards import Card
 from chinchon_protocol.messages import Closed, Event, Forfeited, Reshuffle, RoundStart
@@ -12,7 +12,7 @@ class Tracker:
     """Public knowledge, kept up from a round's events."""
 
     def __init__(self, rules: Rules, players: int, seat: int, start: RoundStart) -> None:
-        self._deck = Counter(rules.cards(players))
+        self._deck = rules.cards(players)
         self._seat = seat
         self.playing = list(start.playing)
         self.pile: list[Card] = [start.top]
@@ -23,6 +23,8 @@ class Tracker:
         """By seat: what it has put down, oldest first."""
         self.passed: list[list[Card]] = [[] for _ in range(players)]
         """By seat: the top cards that it left on the pile when it drew from the stock."""
+        self.recycled: list[Card] = []
+        """The cards that the last reshuffle made into the stock. No others can be in it."""
         self.turns = 0
         self.reshuffles = 0
         self.taken: Card | None = None
@@ -31,6 +33,7 @@ class Tracker:
     def observe(self, events: Iterable[Event]) -> None:
         for event in events:
             if isinstance(event, Reshuffle):
+                self.recycled = self.pile[:-1]
                 del self.pile[:-1]
                 self.reshuffles += 1
                 continue
@@ -61,9 +64,7 @@ class Tracker:
     def unseen(self, hand: Iterable[Card]) -> list[Card]:
         """The cards that are in the stock or hidden in other hands, given this seat's own."""
         left = self._deck.copy()
-        left.subtract(hand)
-        left.subtract(self.pile)
-        for seat, cards in enumerate(self.held):
-            if seat != self._seat:
-                left.subtract(cards)
-        return list(left.elements())
+        others = [cards for seat, cards in enumerate(self.held) if seat != self._seat]
+        for card in chain(hand, self.pile, *others):
+            left.remove(card)
+        return left

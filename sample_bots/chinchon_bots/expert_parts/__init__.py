@@ -1,0 +1,1 @@
+"""How `expert` weighs its moves, and the self-play that taught it. See docs/bots.md."""

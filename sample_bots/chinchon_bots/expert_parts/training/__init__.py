@@ -1,0 +1,1 @@
+"""Self-play training. Run `python -m chinchon_bots.expert_parts.training`."""
