@@ -17,10 +17,12 @@ _NOTHING_LOST: Final = "Stored results are safe, and the same command resumes."
 
 # Summaries are here so that --help imports no command.
 COMMANDS: Final = {
+    "new": "Write a starter bot or event into a folder.",
     "match": "Play bots against each other at one table.",
     "tournament": "Run or resume an event from its YAML file.",
     "sprt": "Play until a new bot is shown better than an old one, or not.",
     "standings": "Show the table of a results folder.",
+    "replay": "Tell a stored match, or print what a seat was sent.",
     "export": "Print stored matches as JSON lines.",
     "verify": "Check stored matches against the seed and the rules.",
     "rules": "Show a rule set's options.",

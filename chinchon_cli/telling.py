@@ -5,13 +5,16 @@ from collections.abc import Callable, Iterable, Sequence
 
 import click
 
+from chinchon_cli.output import say
 from chinchon_cli.standings_view import fault_text
 from chinchon_protocol.cards import Card
 from chinchon_protocol.messages import Closed, Event, Forfeited, Reshuffle, ShownHand
 from chinchon_protocol.notation import Dress, show_card, show_cards
+from chinchon_referee.bots.faults import Fault
 from chinchon_referee.game.match import Match
 from chinchon_referee.game.round import Round, Showdown
 from chinchon_referee.match.record import Outcome
+from chinchon_referee.tournament.results import StoredMatch
 
 _ENDINGS = {
     "last_standing": "",
@@ -59,11 +62,25 @@ class Narrator:
         if now.showdown:
             self._tell_showdown(match, now, now.showdown)
 
+    def tell_stored(self, match: StoredMatch, logs: bool) -> None:
+        """The whole of a finished match, and with `logs` what its bots printed."""
+        match.replay(self)
+        self.tell_result(match.record.outcome)
+        for seat in filter(self._is_open, range(len(self._names))):
+            name, log = self._names[seat], match.record.play.traces[seat].log
+            if log and logs:
+                self._write(f"\n{name} printed:\n{log}")
+            elif log and not match.record.outcome.seats[seat].fault:
+                say(f"{name} printed to its log; --logs shows it.")
+
     def tell_result(self, outcome: Outcome) -> None:
         seats = list(zip(self._names, outcome.seats, strict=True))
-        for name, seat in seats:
-            if seat.fault:
-                self._write("\n" + fault_text(name, seat.fault))
+        for number, (name, seat) in enumerate(seats):
+            if fault := seat.fault:
+                if not self._is_open(number) and fault.kind != "start":
+                    # Its request, reply, rule and log may all name its cards.
+                    fault = Fault(fault.kind, "it forfeits", advice=fault.advice)
+                self._write("\n" + fault_text(name, fault))
         winners = [name for name, seat in seats if seat.place == 1]
         if len(winners) == 1:
             self._write(f"\n{winners[0]} wins{_ENDINGS[outcome.reason]}.")

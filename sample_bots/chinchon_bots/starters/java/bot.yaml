@@ -1,0 +1,2 @@
+build: javac -encoding UTF-8 *.java
+run: java -XX:+UseSerialGC -cp . Bot

@@ -1,0 +1,1 @@
+run: bot.py # under the referee's own Python, which has the SDK
