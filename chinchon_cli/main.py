@@ -18,6 +18,7 @@ _NOTHING_LOST: Final = "Stored results are safe, and the same command resumes."
 # Summaries are here so that --help imports no command.
 COMMANDS: Final = {
     "new": "Write a starter bot or event into a folder.",
+    "check": "Test that a bot keeps to the protocol, step by step.",
     "match": "Play bots against each other at one table.",
     "tournament": "Run or resume an event from its YAML file.",
     "sprt": "Play until a new bot is shown better than an old one, or not.",
@@ -25,8 +26,11 @@ COMMANDS: Final = {
     "replay": "Tell a stored match, or print what a seat was sent.",
     "export": "Print stored matches as JSON lines.",
     "verify": "Check stored matches against the seed and the rules.",
+    "play": "Play a match yourself, against bots.",
+    "hand": "Show a hand's melds and points, and whether it can close.",
     "rules": "Show a rule set's options.",
     "schema": "Print the JSON Schema of the protocol or of a YAML file.",
+    "completion": "Print the script for Tab completion in a shell.",
 }
 
 
