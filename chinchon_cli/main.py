@@ -24,6 +24,7 @@ COMMANDS: Final = {
     "sprt": "Play until a new bot is shown better than an old one, or not.",
     "standings": "Show the table of a results folder.",
     "replay": "Tell a stored match, or print what a seat was sent.",
+    "report": "Write a static site with standings and replays.",
     "export": "Print stored matches as JSON lines.",
     "verify": "Check stored matches against the seed and the rules.",
     "play": "Play a match yourself, against bots.",

@@ -33,6 +33,13 @@ def _checked_seed(_: object, __: object, seed: str | None) -> str | None:
     return seed
 
 
+def _checked_page(_: object, __: object, file: Path | None) -> Path | None:
+    # `--html mybot.py greedy random`, with the page's name forgotten, must not cost a bot.
+    if file and file.suffix.lower() not in (".html", ".htm"):
+        raise click.BadParameter("name a file that ends in .html")
+    return file
+
+
 rules = _together(
     click.option("--rules", metavar="NAME|FILE", help="classic (the default), spanish, or a file."),
     click.option(
@@ -66,5 +73,12 @@ cards = click.option(
     type=click.Choice(["french", "spanish"], case_sensitive=False),
     default="french",
     help="spanish: oros, copas, espadas, bastos.",
+)
+html = click.option(
+    "--html",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    callback=_checked_page,
+    help="Write the match as one web page, with a replay viewer.",
 )
 results_folder = click.argument("folder", type=PATH, metavar="DIR")

@@ -6,6 +6,7 @@ import click
 
 from chinchon_cli import options
 from chinchon_cli.output import print_json, say
+from chinchon_cli.publishing import write_page
 from chinchon_cli.running import play_out
 from chinchon_cli.standings_view import first_faults, print_standings, standings_json
 from chinchon_cli.telling import Narrator
@@ -34,6 +35,7 @@ from chinchon_referee.tournament.session import open_session
 @click.option("--turns", is_flag=True, help="Tell a single match turn by turn.")
 @click.option("--logs", is_flag=True, help="Show what the bots of a single match printed.")
 @click.option("--trace", is_flag=True, help="Show the protocol's lines on stderr as they pass.")
+@options.html
 @options.cards
 @options.as_json
 def command(
@@ -43,6 +45,7 @@ def command(
     turns: bool,
     logs: bool,
     trace: bool,
+    html: Path | None,
     dress: Dress,
     as_json: bool,
     **shared: Any,
@@ -61,8 +64,8 @@ def command(
     flags = Flags(**shared)
     if trace and flags.cluster:
         raise click.UsageError("--trace works only on this machine, without --cluster")
-    if deals and (turns or logs):
-        raise click.UsageError("--turns and --logs are for a single match, without --deals")
+    if deals and (turns or logs or html):
+        raise click.UsageError("--turns, --logs and --html are for a single match, without --deals")
     event = flags.one_table("match", bots, deals)
     inline = trace or not (deals or flags.cluster)
     with open_session(event, out, InlinePool if inline else flags.pool()) as session:
@@ -75,14 +78,16 @@ def command(
         if as_json:
             told = {"match": exported(single)} if single else {}
             print_json(standings_json(store, standings, coordinator.played) | {"seed": seed} | told)
-            return
-        if single:
+        elif single:
             _tell(single, dress, turns, logs)
         else:
             print_standings(store, standings)
             for fault in first_faults(store, standings):
                 click.echo(f"\n{fault}")
-        click.echo(f"\nTo repeat this: --seed {shlex.quote(seed)}")
+        if not as_json:
+            click.echo(f"\nTo repeat this: --seed {shlex.quote(seed)}")
+        if single and html:
+            write_page(store, single, html, dress)
 
 
 def _tell(match: StoredMatch, dress: Dress, turns: bool, logs: bool) -> None:

@@ -6,6 +6,7 @@ import click
 
 from chinchon_cli import options
 from chinchon_cli.output import say
+from chinchon_cli.publishing import write_page
 from chinchon_cli.telling import Narrator
 from chinchon_protocol.notation import Dress
 from chinchon_referee.errors import InputError
@@ -20,6 +21,7 @@ from chinchon_referee.tournament.transcript import stdin_of
 @click.option("--seat", metavar="SEAT", help="Show only what this seat could see.")
 @click.option("--stdin-of", "sent_to", metavar="SEAT", help="Print the lines that it was sent.")
 @click.option("--logs", is_flag=True, help="Show what the bots printed.")
+@options.html
 @options.cards
 def command(
     folder: Path,
@@ -27,6 +29,7 @@ def command(
     seat: str | None,
     sent_to: str | None,
     logs: bool,
+    html: Path | None,
     dress: Dress,
 ) -> None:
     """Tell a match stored in DIR, turn by turn.
@@ -42,8 +45,13 @@ def command(
     """
     if sent_to is not None and (seat is not None or logs):
         raise click.UsageError("--stdin-of prints only protocol lines: leave out --seat and --logs")
+    if html and (sent_to is not None or seat is not None or logs):
+        raise click.UsageError("--html shows every seat and no logs: give it only --cards")
     with read_results(folder) as results:
         match = _only_match(results) if match_id is None else results.find(match_id)
+        if html:
+            write_page(results, match, html, dress)
+            return
         if sent_to is not None:
             _print_stdin(match, _seat_number(match, sent_to))
             return

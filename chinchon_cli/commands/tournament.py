@@ -7,6 +7,7 @@ from msgspec.structs import asdict
 from chinchon_bots import BUILT_INS
 from chinchon_cli import options
 from chinchon_cli.output import counted, print_json, say
+from chinchon_cli.publishing import update_report
 from chinchon_cli.running import admit, play_out
 from chinchon_cli.standings_view import first_faults, print_standings, standings_json
 from chinchon_cli.terms import Flags
@@ -28,9 +29,16 @@ _SAMPLE_MATCHES = 20
 @options.no_sandbox
 @options.workers
 @options.out
+@click.option("--no-report", is_flag=True, help="Do not write the web report at the end.")
 @options.as_json
 def command(
-    file: Path, dry_run: bool, deals: int | None, out: Path | None, as_json: bool, **shared: Any
+    file: Path,
+    dry_run: bool,
+    deals: int | None,
+    out: Path | None,
+    no_report: bool,
+    as_json: bool,
+    **shared: Any,
 ) -> None:
     """Run the event in FILE, or resume it. Only what is not stored yet is played.
 
@@ -67,6 +75,8 @@ def command(
                 say(f"\n{fault}")
             say("")
             print_standings(store, standings)
+        if not no_report:
+            update_report(store, standings, out)
 
 
 def _forecast(event: Event, out: Path, workers: int, as_json: bool) -> None:

@@ -173,9 +173,8 @@ class Results:
 @contextmanager
 def read_results(folder: Path) -> Iterator[Results]:
     """One consistent view of the folder, which may also be named by its event's file."""
-    if folder.is_file() and folder.name != STORE_FILE:
-        folder = default_folder(folder)
-    path = folder if folder.name == STORE_FILE else folder / STORE_FILE
+    folder = results_folder(folder)
+    path = folder / STORE_FILE
     if not path.is_file():
         raise NoResults(printable(f"{folder}: no results are stored there"))
     try:
@@ -202,6 +201,13 @@ def read_info(db: sqlite3.Connection, path: Path) -> EventInfo | None:
         )
     row = db.execute("SELECT info FROM event").fetchone()
     return msgspec.json.decode(row[0], type=EventInfo) if row else None
+
+
+def results_folder(named: Path) -> Path:
+    """The folder that a user means by naming it, its store, or its event's file."""
+    if named.name == STORE_FILE:
+        return named.parent
+    return default_folder(named) if named.is_file() else named
 
 
 def default_folder(event_file: Path) -> Path:
