@@ -1,5 +1,11 @@
 """`expert`: makes the move that a network, trained by self-play, expects to win most matches."""
 
+import os
+
+if __name__ == "__main__":
+    # Else numpy starts a thread per core as it is imported, and these small sums need only one.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
 from chinchon_bots.expert_parts.judge import Judge, load_judge
 from chinchon_bots.expert_parts.stakes import Stakes
 from chinchon_bots.expert_parts.turn import Turn, setting_for

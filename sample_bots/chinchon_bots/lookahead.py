@@ -47,7 +47,8 @@ class LookaheadBot(Bot):
         return not self.solver.bag_is_chinchon(kept), self.solver.bag_points(kept)
 
     def unseen_slots(self, hand: list[str]) -> list[int]:
-        return [self.outlook.slot[card] for card in self.seen.unseen(hand)]
+        """If every card has been seen, the pile is about to become the stock."""
+        return [self.outlook.slot[card] for card in self.seen.unseen(hand) or self.seen.pile]
 
     def expected(self, kept: Bag, unseen: list[int]) -> float:
         """The mean loose points after drawing an unseen card, less the bonus where it may close."""

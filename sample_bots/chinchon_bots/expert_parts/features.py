@@ -12,12 +12,13 @@ from chinchon_bots.expert_parts.planes import (
     CHINCHONES,
     MELDS_OF_THREE,
     RUNS_OF_THREE,
+    SHARE_NO_CARD,
     WHOLE_SUITS,
     plane_of,
     table_of,
 )
 from chinchon_bots.expert_parts.reading import Beliefs
-from chinchon_bots.expert_parts.turn import DISCARDS, Option, Turn
+from chinchon_bots.expert_parts.turn import CLOSES, DISCARDS, Option, Turn
 from chinchon_bots.outlook import JOKER_SLOT, POINT, ROW, SLOTS, Outlook
 from chinchon_protocol.bags import Bag
 from chinchon_protocol.cards import HAND_SIZE
@@ -25,6 +26,9 @@ from chinchon_protocol.messages import PILE
 
 _LIMIT: Final = 6  # Features are clipped, so that odd rules do not stray far from training.
 _LOOSE_CARDS_TOLD: Final = 6
+_CHEAP_VALUES: Final = np.array([1, 2, 3, 5], np.float32)
+# For a chinchón that lacks 1, 2, 3 or 4 cards: about how many ways they have to come in a round.
+_WAYS_TO_COME: Final = np.array([2.5, 10, 40, 150], np.float32)
 _SLOT_NUMBERS: Final = np.arange(SLOTS, dtype=np.int32)
 _LOOSE_COUNTS: Final = np.arange(5, dtype=np.float32)[:, None]
 _COUNTS: Final = np.arange(HAND_SIZE + 1, dtype=np.float32)
@@ -69,22 +73,30 @@ class _Options:
 
 
 def describe(turns: Sequence[Turn], options: Sequence[list[Option]], beliefs: Beliefs) -> Floats:
+    """The last column is a first guess at the value, which the network corrects."""
     rows = _Options(turns, options)
     in_stock = table_of([turn.unseen for turn in turns], "u1") * beliefs.in_stock
-    draws = (in_stock / in_stock.sum(axis=1, keepdims=True))[rows.turn]
+    # Nothing is unseen once the stock is drawn out, if the rivals hold only cards that they took.
+    draws = (in_stock / (in_stock.sum(axis=1, keepdims=True) + 1e-6))[rows.turn]
     offered = beliefs.offered[rows.turn]
     gains = np.array([turn.stakes.chinchon_gain for turn in turns], np.float32)[rows.turn, None]
     context = np.array([_context(turn) for turn in turns], np.float32)
+    comes = draws + offered / 2
+    chinchon, first_guess = _chinchon(rows, comes, gains)
     parts = [
         *_hand_now(rows),
         *_after_one_draw(rows, draws, offered),
-        *_loose_cards(rows, draws + offered / 2, beliefs),
-        *_chinchon(rows, draws + offered / 2, gains),
+        *_loose_cards(rows, comes, beliefs),
+        *_two_melds(rows, comes),
+        *chinchon,
         *_what_rivals_gain(rows, turns, beliefs),
         np.concatenate([context, beliefs.threats], axis=1)[rows.turn],
+        first_guess,
     ]
     features = np.concatenate(parts, axis=1, dtype=np.float32)
-    return np.minimum(np.maximum(features, -_LIMIT, out=features), _LIMIT, out=features)
+    np.minimum(np.maximum(features, -_LIMIT, out=features), _LIMIT, out=features)
+    features[:, -1:] = first_guess
+    return features
 
 
 def _context(turn: Turn) -> list[float]:
@@ -129,6 +141,7 @@ def _after_one_draw(rows: _Options, draws: Floats, offered: Floats) -> Columns:
             (rows.points - points) / 20,
             melds,
             closes,
+            loose == rows.loose_count - 1,
             loose == 0,
             loose <= 1,
             loose <= 3,
@@ -144,7 +157,7 @@ def _after_one_draw(rows: _Options, draws: Floats, offered: Floats) -> Columns:
     means = outcomes @ np.stack([draws, offered], axis=2)
     return [
         means.reshape(len(means), -1) * 4,
-        np.sqrt(means[:, 1:4, 0]) * 2,
+        np.sqrt(means[:, 1:5, 0]) * 2,
         _dot(draws, points) / 15,
         _dot(draws, points > rows.room),
     ]
@@ -171,20 +184,40 @@ def _loose_cards(rows: _Options, comes: Floats, beliefs: Beliefs) -> Columns:
         _dot(value, later) * 4,
         _dot(value, soon < 0.01) / 15,
         _dot(is_loose, soon > 0.01) / 3,
+        (is_loose[:, None] @ (value[:, :, None] <= _CHEAP_VALUES))[:, 0] / 2,
         _dot(values, lays_off) / 2,
         _dot(values, beliefs.next_wants[rows.turn, 0]) / 5,
     ]
 
 
-def _chinchon(rows: _Options, comes: Floats, gains: Floats) -> Columns:
+def _two_melds(rows: _Options, comes: Floats) -> Columns:
+    """The chances of two separate melds, by how many cards each of them lacks."""
+    kept = np.minimum(rows.kept, 1)
+    held = kept @ MELDS_OF_THREE
+    rest_come = _all_missing_come(kept, comes, MELDS_OF_THREE)
+    one_short, two_short = rest_come * (held == 2), rest_come * (held == 1)
+    beside_one, beside_two = one_short @ SHARE_NO_CARD, two_short @ SHARE_NO_CARD
+    has_joker = kept[:, JOKER_SLOT, None]
+    return [
+        np.sqrt(_dot(beside_one, one_short)) * 8,
+        np.sqrt(_dot(beside_two, held == 3)) * 6,
+        np.sqrt(_dot(beside_two, one_short)) * 12,
+        np.sqrt(_dot(beside_two, held == 2)) * 3 * has_joker,
+    ]
+
+
+def _chinchon(rows: _Options, comes: Floats, gains: Floats) -> tuple[Columns, Floats]:
     """The chances of drawing just the one, two, three or four cards that a chinchón lacks."""
     kept = np.minimum(rows.kept, 1)
     missing = HAND_SIZE - kept @ CHINCHONES
     rest_come = _all_missing_come(kept, comes, CHINCHONES)
     chances = ((missing[:, None] == _LOOSE_COUNTS[1:]) @ rest_come[:, :, None])[:, :, 0]
-    chances *= np.array([10, 150, 2000, 20_000], np.float32)
     fewest = missing.min(axis=1, keepdims=True)
-    return [fewest == _COUNTS[:4], fewest / 4, chances, chances * gains / 3]
+    closing = rows.follows[:, None] == CLOSES
+    chances *= ~closing
+    chance = np.where(closing, fewest == 0, np.minimum(chances @ _WAYS_TO_COME[:, None], 0.6))
+    chances *= np.array([10, 150, 2000, 20_000], np.float32)
+    return [fewest == _COUNTS[:4], fewest / 4, chances, chances * gains / 3], chance * gains
 
 
 def _what_rivals_gain(rows: _Options, turns: Sequence[Turn], beliefs: Beliefs) -> Columns:

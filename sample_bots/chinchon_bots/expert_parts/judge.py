@@ -8,7 +8,7 @@ from typing import Final
 import numpy as np
 
 from chinchon_bots.expert_parts.features import describe
-from chinchon_bots.expert_parts.network import Network
+from chinchon_bots.expert_parts.network import Floats, Network
 from chinchon_bots.expert_parts.reading import Beliefs, Clues, read
 from chinchon_bots.expert_parts.turn import Option, Turn
 from chinchon_protocol.messages import Move
@@ -28,8 +28,11 @@ class Judge:
     def best(self, turn: Turn, options: list[Option], beliefs: Beliefs) -> Move:
         if len(options) == 1:
             return options[0][0]
-        values = self.valuer(describe([turn], [options], beliefs))
-        return options[values.argmax()][0]
+        return options[self.values(describe([turn], [options], beliefs)).argmax()][0]
+
+    def values(self, features: Floats) -> Floats:
+        """The change in equity to expect from each option, in its seat's units."""
+        return self.valuer(features)[:, 0] + features[:, -1]
 
     def save(self, path: Path) -> None:
         with path.open("wb") as file:

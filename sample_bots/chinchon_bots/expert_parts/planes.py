@@ -34,6 +34,7 @@ MELDS_OF_THREE: Final = _shapes(
         *([row + rank for row in rows] for rank in _RANKS for rows in combinations(_ROWS, 3)),
     ]
 )
+SHARE_NO_CARD: Final = (MELDS_OF_THREE.T @ MELDS_OF_THREE == 0).astype(np.float32)
 WHOLE_SUITS: Final = _shapes([row + rank for rank in _RANKS] for row in _ROWS)
 
 

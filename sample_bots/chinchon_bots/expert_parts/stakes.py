@@ -6,18 +6,18 @@ from typing import Final
 
 from chinchon_protocol.rules import Rules
 
-# The shape of `chance_to_outlast`, fitted to the results of self-play.
-_STEEPNESS: Final = 0.36
-_LAST_ROUND_POINTS: Final = 14
-_UPSETS: Final = 0.03
+# The first two are fitted to the round scores of self-play. The last allows for a chinchón.
+_STEEPNESS: Final = 0.22
+_LAST_ROUND_POINTS: Final = 7
+_UPSETS: Final = 0.012
 
 
 def chance_to_outlast(room: int, rival_room: int) -> float:
     """A seat's room is how many points it can still take. Below 0, it is out."""
     if room < 0 or rival_room < 0:
         return 0.5 if room == rival_room else float(room > rival_room)
-    lead = (room - rival_room) / math.sqrt(room + rival_room + _LAST_ROUND_POINTS)
-    return 0.5 + (0.5 - _UPSETS) * math.tanh(_STEEPNESS * lead / 2)
+    lead = math.sqrt(room + _LAST_ROUND_POINTS) - math.sqrt(rival_room + _LAST_ROUND_POINTS)
+    return 0.5 + (0.5 - _UPSETS) * math.erf(_STEEPNESS * lead)
 
 
 def equity(room: int, rival_rooms: Sequence[int]) -> float:

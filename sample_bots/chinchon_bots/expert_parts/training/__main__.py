@@ -10,17 +10,23 @@ from chinchon_bots.expert_parts.judge import Judge
 from chinchon_bots.expert_parts.training.self_play import SelfPlay
 
 STEPS: Final = 40_000
-# Each falls in a straight line from its first value to its second.
-_RATE: Final = (1e-3, 2e-5)
-_NOISE: Final = (0.03, 0.01)
+# Over the last steps, the rate and the noise fall in a straight line to their second values.
+_COOLING_STEPS: Final = 20_000
+_RATE: Final = (7e-4, 1e-5)
+_NOISE: Final = (0.02, 0.008)
 _REPORT_EVERY: Final = 1000
+
+
+def rate_and_noise(steps_left: int) -> list[float]:
+    heat = min(1, steps_left / _COOLING_STEPS)
+    return [last + (first - last) * heat for first, last in (_RATE, _NOISE)]
 
 
 def train(steps: int, seed: int, out: Path) -> Judge:
     play = SelfPlay(seed)
     errors = []
     for step in range(1, steps + 1):
-        rate, noise = (first + (last - first) * step / steps for first, last in (_RATE, _NOISE))
+        rate, noise = rate_and_noise(steps - step)
         play.play_turn(noise)
         errors.append(play.learn(rate))
         if step % _REPORT_EVERY == 0 or step == steps:

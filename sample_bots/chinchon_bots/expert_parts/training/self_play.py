@@ -35,7 +35,7 @@ TABLES: Final[list[tuple[Rules, int, int]]] = [
     (replace(CLASSIC, close_at=0, clean_close=-25, chinchon_points=-100, max_turns=15), 2, 3),
 ]
 _READER_WIDTHS: Final = (128, 96)
-_VALUER_WIDTHS: Final = (192, 64)
+_VALUER_WIDTHS: Final = (192, 96)
 _ENOUGH_TO_START: Final = 1000
 _ASKED: Final = 0.3  # The share of readings that become examples.
 _READER_BATCH: Final = 128
@@ -88,7 +88,7 @@ class SelfPlay:
         self._reader.correct(misread, rate * 2)
         for _ in range(_VALUER_STEPS):
             features, values = self._values.sample(_VALUER_BATCH)
-            errors = self._valuer.predict(features) - values
+            errors = self._valuer.predict(features) + features[:, -1:] - values
             self._valuer.correct(errors, rate)
         return float(np.square(misread).mean()), float(np.square(errors).mean())
 
@@ -101,7 +101,7 @@ class SelfPlay:
         lessons: Lessons,
     ) -> None:
         features = describe(turns, options, beliefs)
-        estimates = self.judge.valuer(features)[:, 0]
+        estimates = self.judge.values(features)
         values = estimates.tolist()
         tried = (estimates + noise * self._rng.standard_t(3, len(values))).tolist()
         end = 0
