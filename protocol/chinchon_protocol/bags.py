@@ -38,6 +38,17 @@ def holds(bag: Bag, card: Bag) -> bool:
     return bag & (JOKERS if card == ONE_JOKER else card) != 0
 
 
+def distinct(bag: Bag) -> Bag:
+    """A mask that shares a bit with each card of the bag, however many jokers that holds."""
+    return bag | ONE_JOKER if bag & JOKERS else bag
+
+
+def ranks_of(naturals: Bag) -> int:
+    """One lane, with the ranks that any suit has."""
+    folded = naturals | naturals >> 2 * LANE_BITS
+    return (folded | folded >> LANE_BITS) & LANE
+
+
 def jokers_in(bag: Bag) -> int:
     return (bag & JOKERS) >> JOKER_SHIFT
 

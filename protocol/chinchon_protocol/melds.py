@@ -17,6 +17,7 @@ from chinchon_protocol.bags import (
     Bag,
     jokers_in,
     plus,
+    ranks_of,
     singles,
 )
 from chinchon_protocol.cards import HAND_SIZE, RANKS, SUITS, Card
@@ -172,7 +173,7 @@ class MeldBook:
         """The cards worth trying on a meld, each with where it would go."""
         (first_at, first), (_, second), *_ = self._naturals(cards)
         if _same_rank(first, second):
-            column = singles(_ranks_of(first) * EVERY_SUIT)
+            column = singles(ranks_of(first) * EVERY_SUIT)
             below, above = [], [*column, ONE_JOKER]
         else:
             start = first >> first_at
@@ -183,12 +184,8 @@ class MeldBook:
         ]
 
 
-def _ranks_of(naturals: Bag) -> int:
-    return (naturals | naturals >> 14 | naturals >> 28 | naturals >> 42) & LANE
-
-
 def _same_rank(one: Bag, other: Bag) -> bool:
-    return _ranks_of(one) == _ranks_of(other)
+    return ranks_of(one) == ranks_of(other)
 
 
 def _can_meld(lowest: Bag, highest: Bag, length: int) -> bool:

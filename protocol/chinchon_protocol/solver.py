@@ -21,10 +21,12 @@ from chinchon_protocol.bags import (
     ONE_JOKER,
     TWIN_SHIFT,
     Bag,
+    distinct,
     minus,
+    ranks_of,
     size,
 )
-from chinchon_protocol.cards import HAND_SIZE, SUITS, WILD_ACE, Card
+from chinchon_protocol.cards import HAND_SIZE, RANKS, SUITS, WILD_ACE, Card
 from chinchon_protocol.melds import Candidate, MeldBook
 from chinchon_protocol.rules import Rules
 
@@ -53,7 +55,15 @@ class Solver(MeldBook):
         super().__init__(rules)
         naturals = [card for card in self.bit if card != self.joker]
         self._too_dear_to_keep = self.bag(c for c in naturals if self.value[c] > rules.close_at)
-        self._dearest_natural = max(self.value[card] for card in naturals)
+        self._close_at = rules.close_at
+        self._worth_at_least = [
+            sum(bit for card, bit in self.bit.items() if self.value[card] >= points)
+            for points in range(max(self.value.values()) + 1)
+        ]
+        self._dearest_of_ranks = [0]
+        for rank in RANKS[rules.deck]:
+            points = self.value[rank + SUITS[0]]
+            self._dearest_of_ranks += [max(points, rest) for rest in self._dearest_of_ranks]
         self._covers_of_core: dict[Bag, list[Cover]] = {0: _NOTHING_MELDED}
         ace_to_seven = [WILD_ACE, *(rank + "d" for rank in "234567")]
         self._wild_chinchon = self.bag(ace_to_seven) if rules.wild_ace else -1
@@ -78,7 +88,10 @@ class Solver(MeldBook):
 
     def closes(self, cards: Sequence[Card], taken: Card | None = None) -> list[Card]:
         """The cards that these eight may close with, whatever the turn and the totals."""
-        return self.bag_closes(self.bag(cards), self.discards(cards, taken), self.rules.close_at)
+        bag = self.bag(cards)
+        if not self.may_close(bag):
+            return []
+        return self.bag_closes(bag, self.discards(cards, taken), self._close_at)
 
     def arrange(self, cards: Iterable[Card]) -> Arrangement:
         """A layout with the fewest loose points."""
@@ -95,9 +108,7 @@ class Solver(MeldBook):
         total = self.face_value(bag)
         after: dict[Card, int] = {}
         for melded, first, second in self.covers(bag, 0):
-            rest = minus(minus(bag, first), second)
-            if rest & JOKERS:
-                rest |= ONE_JOKER
+            rest = distinct(minus(minus(bag, first), second))
             in_melds = []
             for card in cards:
                 if bit[card] & rest:
@@ -111,33 +122,35 @@ class Solver(MeldBook):
 
     def bag_closes(self, bag: Bag, discards: Sequence[Card], most: int) -> list[Card]:
         """Those of `discards` that leave a legal close with at most `most` loose points."""
-        if not self.may_close(bag):
-            return []
-        total = self.face_value(bag)
-        least_melded = total - most - self._dearest_natural
-        if bag & JOKERS and self.rules.close_with_joker:
-            least_melded = min(least_melded, total - most - self.rules.joker_points)
-        found: set[Card] = set()
-        for melded, first, second in self.covers(bag, least_melded):
-            if melded < least_melded:
+        rules, bit = self.rules, self.bit
+        excess = self.face_value(bag) - most
+        dearest = self._dearest_of_ranks[ranks_of(bag & NATURALS)]
+        if bag & JOKERS:
+            if not rules.close_with_joker:
+                discards = [card for card in discards if card != self.joker]
+            elif self.may_close(bag - ONE_JOKER):
+                dearest = max(dearest, rules.joker_points)
+        closers = 0
+        for melded, first, second in self.covers(bag, excess - dearest):
+            if melded + dearest < excess:
                 break
             rest = minus(minus(bag, first), second)
-            if size(rest) - 1 <= self.rules.max_loose_cards:
-                excess = total - melded - most
-                found.update([card for card in self.cards(rest) if self.value[card] >= excess])
-        if not self.rules.close_with_joker:
-            found.discard(self.joker)
-        return [card for card in discards if card in found] if found else []
+            if rules.max_loose_cards >= HAND_SIZE or size(rest) - 1 <= rules.max_loose_cards:
+                closers |= distinct(rest) & self._worth_at_least[max(0, excess - melded)]
+        return [card for card in discards if bit[card] & closers] if closers else []
 
     def may_close(self, bag: Bag) -> bool:
-        """False for most hands that cannot close: two dear cards are in no meld at all."""
+        """False for most hands that cannot close, going by the cards that are in no meld at all."""
         if bag < ONE_JOKER:
             stray = bag ^ _natural_core(bag)
         else:
             naturals = bag & NATURALS
             stray = naturals ^ (_paired(bag) if bag & JOKERS else _natural_core(naturals))
-        stray &= self._too_dear_to_keep
-        return not stray & stray - 1
+        dear = stray & self._too_dear_to_keep
+        if dear & dear - 1:
+            return False
+        # One of them can be the discard: the dear one, or else one worth no more than `close_at`.
+        return self.face_value(stray ^ dear) <= self._close_at * (1 if dear else 2)
 
     def bag_arrangement(self, bag: Bag) -> Arrangement:
         melded, first, second = self.covers(bag, None)[0]
@@ -174,14 +187,16 @@ class Solver(MeldBook):
         melds.sort(reverse=True)
         needed = melds[0][0] if least is None else least
         held_once = NATURALS if bag < FIRST_TWIN else NATURALS & ~(bag >> TWIN_SHIFT)
-        too_many_jokers = (bag & JOKERS) + ONE_JOKER
+        jokers = bag & JOKERS
+        too_many_jokers = jokers + ONE_JOKER
+        plain = [meld for meld in melds if meld[1] < ONE_JOKER]
         found: list[Cover] = []
         for index, (value, first) in enumerate(melds):
             if value >= needed:
                 found.append((value, first, 0))
             elif value + value < needed:
                 break
-            for more, second in melds[index:]:
+            for more, second in plain if first >= jokers > 0 else melds[index:]:
                 if value + more < needed:
                     break
                 if first + second < too_many_jokers and not first & second & held_once:
