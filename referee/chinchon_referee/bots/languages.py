@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import sys
 from pathlib import Path
 from typing import Final
 
@@ -63,9 +64,9 @@ def commands_for_folder(folder: Path) -> tuple[tuple[str, ...], str]:
     if main.suffix in (".c", ".cpp"):
         return run, COMPILERS[main.suffix].format(output=_COMPILED, source=f"./*{main.suffix}")
     if run[0] == PYTHON:
-        for own_python in (".venv/bin/python", "venv/bin/python"):
-            if (folder / own_python).exists():
-                return (own_python, *run[1:]), build
+        for venv in (".venv", "venv"):
+            if (folder / venv / "bin/python").exists() and not (folder / venv).samefile(sys.prefix):
+                return (f"{venv}/bin/python", *run[1:]), build
     return run, build
 
 

@@ -126,7 +126,8 @@ def _command_bot(words: tuple[str, ...], base: Path) -> Program:
 
 def _own_command(words: tuple[str, ...], folder: Path) -> tuple[tuple[str, ...], str]:
     """A command may start with a source file, which is then run as it would be on its own."""
-    if not os.path.isfile(folder / words[0]):
+    is_script = Path(words[0]).suffix.lower() in INTERPRETERS  # A build may be about to make it.
+    if not is_script and not os.path.isfile(folder / words[0]):
         return words, ""
     run, build = commands_for(words[0])
     return (*run, *words[1:]), build

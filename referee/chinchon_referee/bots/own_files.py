@@ -2,6 +2,7 @@
 
 import ast
 import os
+import sys
 from collections.abc import Collection, Iterator
 from fnmatch import fnmatch
 from pathlib import Path
@@ -41,6 +42,8 @@ def own_files(bot: Program, secrets: Collection[str], rivals: Collection[str]) -
     named = named_files(bot)
     if os.path.isdir(bot.origin):
         left_out = {*secrets, *set(rivals).difference(map(os.path.realpath, named))}
+        if not (folder / bot.run[0]).is_relative_to(referees_venv := os.path.realpath(sys.prefix)):
+            left_out.add(referees_venv)
         files = _limited(bot, _walk(folder, left_out, bot))
         return tuple(sorted(os.path.relpath(path, folder) for path in files))
     hidden = set(map(Path, secrets)) - {folder, *folder.parents}

@@ -5,7 +5,7 @@ import select
 import signal
 from collections.abc import Callable
 from contextlib import suppress
-from time import perf_counter
+from time import perf_counter, sleep
 from typing import Final
 
 from msgspec import Struct
@@ -100,6 +100,12 @@ class BotProcess:
                 self._pump(min(_SLICE_MS if told_slow else QUICK_MS, (seconds - spent) * 1000))
         except Malformed as error:
             return Failure("malformed", str(error))
+        while self.unsent:  # It replied without reading.
+            if watch.read() >= seconds:
+                return Failure("timeout", "it stopped reading its stdin")
+            when_slow()
+            sleep(QUICK_MS / 1000)
+            self.send()
         return reply
 
     def check_limits(self, cost_share: int) -> Failure | None:

@@ -36,7 +36,8 @@ def environment(bot: Program, scratch: Path, conditions: Conditions) -> dict[str
     # Java sizes its heap by the machine's memory unless it is told the limit.
     java = f"-XX:MaxRAM={max(conditions.limits.memory_mb, 64)}m -XX:MaxRAMPercentage=60"
     ours = {
-        "PATH": os.pathsep.join([*os.get_exec_path(), os.path.dirname(sys.executable)]),
+        # Last, so that `python` and a program that the build made are found if nothing else is.
+        "PATH": os.pathsep.join([*os.get_exec_path(), os.path.dirname(sys.executable), os.curdir]),
         "TMPDIR": str(scratch),
         "PYTHONHASHSEED": "0",
         "JAVA_TOOL_OPTIONS": f'{java} -XX:-UsePerfData "-Djava.io.tmpdir={scratch}"',

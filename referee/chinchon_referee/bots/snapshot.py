@@ -29,12 +29,8 @@ def snapshot_all(
     Among `strangers`, importing a rival's main file does not make it one's own.
     """
     origins = [os.path.realpath(bot.origin) if bot.origin else "" for bot in bots]
-    rivals = set(origins)
-    for bot in bots:
-        # Only within its own folder, or a bot could name a rival's file to take it away.
-        named = (Path(os.path.realpath(path)) for path in named_files(bot))
-        rivals |= {str(path) for path in named if path.is_relative_to(os.path.realpath(bot.folder))}
-    mains = set(origins) if strangers else set()
+    rivals = private_paths(bots)
+    mains = rivals & set(origins) if strangers else set()
     always = {os.path.realpath(path) for path in (*secrets, str(workspace))}
     snapshots = []
     for bot, origin in zip(bots, origins, strict=True):
@@ -42,6 +38,16 @@ def snapshot_all(
         files = own_files(bot, always | (mains - words), rivals)
         snapshots.append(snapshot(replace(bot, files=files), workspace))
     return snapshots
+
+
+def private_paths(bots: Sequence[Program]) -> set[str]:
+    """The real paths of the bots' originals, which their rivals may not read."""
+    paths = {os.path.realpath(bot.origin) for bot in bots if bot.origin and not bot.in_place}
+    for bot in bots:
+        # Only within its own folder, or a bot could name a rival's file to take it away.
+        named = (Path(os.path.realpath(path)) for path in named_files(bot))
+        paths |= {str(path) for path in named if path.is_relative_to(os.path.realpath(bot.folder))}
+    return paths
 
 
 def snapshot(bot: Program, workspace: Path) -> Program:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from chinchon_referee.bots.host import Trace
 from chinchon_referee.bots.own_files import STORE_FILE
 from chinchon_referee.bots.program import Program
-from chinchon_referee.bots.snapshot import snapshot_all
+from chinchon_referee.bots.snapshot import private_paths, snapshot_all
 from chinchon_referee.bots.workspace import temporary_workspace
 from chinchon_referee.errors import InputError
 from chinchon_referee.files.suggest import printable
@@ -98,7 +98,7 @@ def open_session(event: Event, out: Path | None, make_pool: PoolMaker) -> Iterat
         check_terms(event, store.info, out)
         field = entrants(event, out, workspace)
         hidden = _secrets(event, out)
-        hidden += [bot.origin for bot in event.bots if bot.origin and not bot.in_place]
+        hidden += sorted(private_paths(event.bots))
         hidden += [str(event.submissions)] if event.submissions else []
         conditions = replace(event.conditions, secrets=tuple(map(os.path.realpath, hidden)))
         with make_pool(conditions, workspace) as pool:
