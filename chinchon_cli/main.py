@@ -17,7 +17,7 @@ _NOTHING_LOST: Final = "Stored results are safe, and the same command resumes."
 
 # Summaries are here so that --help imports no command.
 COMMANDS: Final = {
-    "new": "Write a starter bot or event into a folder.",
+    "new": "Write a starter bot, event or class into a folder.",
     "check": "Test that a bot keeps to the protocol, step by step.",
     "match": "Play bots against each other at one table.",
     "tournament": "Run or resume an event from its YAML file.",
@@ -27,6 +27,8 @@ COMMANDS: Final = {
     "report": "Write a static site with standings and replays.",
     "export": "Print stored matches as JSON lines.",
     "verify": "Check stored matches against the seed and the rules.",
+    "script": "Play scripted matches and exercises, and test what they expect.",
+    "grade": "Grade a class's submissions, with feedback for each student.",
     "play": "Play a match yourself, against bots.",
     "hand": "Show a hand's melds and points, and whether it can close.",
     "rules": "Show a rule set's options.",

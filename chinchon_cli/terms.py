@@ -43,9 +43,10 @@ class Flags(Struct, frozen=True):
     ) -> tuple[Rules, Conditions]:
         """The given terms, or those of --config, as the other flags change them."""
         if self.config:
+            from chinchon_referee.teaching.class_file import ConfigFile
             from chinchon_referee.tournament.event_file import load_terms
 
-            rules, conditions = load_terms(self.config)
+            rules, conditions = load_terms(self.config, ConfigFile)
         conditions = conditions or Conditions()
         rules = with_options(rules if self.rules is None else load_rules(self.rules), self.settings)
         times = {"move_ms": self.move_ms, "bank_ms": self.bank_ms, "start_ms": self.start_ms}

@@ -15,7 +15,7 @@ from chinchon_referee.errors import InputError
 from chinchon_referee.files.loader import load
 from chinchon_referee.files.rules import seats_problem
 from chinchon_referee.match.compliance import StepResult, checking
-from chinchon_referee.tournament.event_file import EventFile
+from chinchon_referee.teaching.class_file import ConfigFile
 
 _MARKS = {"passed": ("ok  ", "green"), "failed": ("FAIL", "red"), "skipped": ("skip", "yellow")}
 
@@ -41,7 +41,7 @@ def command(name: str, trace: bool, as_json: bool, **shared: Any) -> None:
     """
     flags = Flags(**shared)
     rules, conditions = flags.terms()
-    table_size = load(flags.config, EventFile).value.table_size if flags.config else None
+    table_size = load(flags.config, ConfigFile).value.table_size if flags.config else None
     if table_size and (problem := seats_problem(rules, table_size)):
         raise InputError(problem)
     given_rules = rules if flags.rules or flags.settings or flags.config else None

@@ -36,6 +36,7 @@ _KINDS: Final = {
     "rust": _Kind("main.rs", "rustc"),
     "shell": _Kind("bot.sh"),
     "tournament": _Kind("tournament.yaml", next_commands=("chinchon tournament {file}",)),
+    "class": _Kind("class.yaml", next_commands=("chinchon grade {file}",)),
 }
 
 
@@ -45,15 +46,23 @@ _KINDS: Final = {
 def command(kind: str, folder: Path) -> None:
     """Write a working starter into DIR. No file is ever overwritten.
 
-    KIND is a bot's language (python, javascript, java, c, rust, shell), or tournament.
+    KIND is a bot's language (python, javascript, java, c, rust, shell), tournament or class.
 
     \b
     Examples:
       chinchon new python mybot
       chinchon new tournament cup
+      chinchon new class ai101
     """
     main_file, needs, next_commands = _KINDS[kind]
-    _copy(Path(str(files("chinchon_bots") / "starters" / kind)), folder)
+    starters = Path(str(files("chinchon_bots") / "starters"))
+    sources = {folder: starters / kind}
+    if kind == "class":
+        from chinchon_referee.teaching.loading import COURSE
+
+        sources[folder / "exercises"] = COURSE
+        sources[folder / "submissions" / "example"] = starters / "python"
+    _copy(sources)
     file = _as_typed(folder / main_file)
     where = " Its strategy is under YOUR STRATEGY." if next_commands is _FOR_A_BOT else ""
     click.echo(f"Wrote {file}.{where} Next:")
@@ -63,9 +72,10 @@ def command(kind: str, folder: Path) -> None:
         say(f"This bot needs `{needs}`, which is not installed.")
 
 
-def _copy(starter: Path, folder: Path) -> None:
+def _copy(sources: dict[Path, Path]) -> None:
     copies = {
         folder / source.relative_to(starter): source
+        for folder, starter in sources.items()
         for source in sorted(starter.rglob("*"))
         if source.is_file() and source.parent.name != "__pycache__"  # Installers compile .py files.
     }

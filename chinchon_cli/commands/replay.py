@@ -11,6 +11,7 @@ from chinchon_cli.telling import Narrator
 from chinchon_protocol.notation import Dress
 from chinchon_referee.errors import InputError
 from chinchon_referee.files.suggest import quoted
+from chinchon_referee.teaching.as_script import script_of
 from chinchon_referee.tournament.results import Results, StoredMatch, read_results
 from chinchon_referee.tournament.transcript import stdin_of
 
@@ -20,6 +21,8 @@ from chinchon_referee.tournament.transcript import stdin_of
 @click.argument("match_id", required=False, metavar="[ID]")
 @click.option("--seat", metavar="SEAT", help="Show only what this seat could see.")
 @click.option("--stdin-of", "sent_to", metavar="SEAT", help="Print the lines that it was sent.")
+@click.option("--as-script", is_flag=True, help="Print it as a script for `chinchon script`.")
+@click.option("--student", metavar="SEAT", help="With --as-script: leave this seat to --bot.")
 @click.option("--logs", is_flag=True, help="Show what the bots printed.")
 @options.html
 @options.cards
@@ -28,6 +31,8 @@ def command(
     match_id: str | None,
     seat: str | None,
     sent_to: str | None,
+    as_script: bool,
+    student: str | None,
     logs: bool,
     html: Path | None,
     dress: Dress,
@@ -42,7 +47,12 @@ def command(
       chinchon match mybot greedy --deals 20 --out run
       chinchon replay run 3-0 --seat mybot
       chinchon replay run 3-0 --stdin-of mybot | python mybot/bot.py
+      chinchon replay run 3-0 --as-script > lost.yaml
     """
+    if student is not None and not as_script:
+        raise click.UsageError("--student goes with --as-script")
+    if as_script and (sent_to is not None or seat is not None or logs or html):
+        raise click.UsageError("--as-script holds every seat: give it only --student and --cards")
     if sent_to is not None and (seat is not None or logs):
         raise click.UsageError("--stdin-of prints only protocol lines: leave out --seat and --logs")
     if html and (sent_to is not None or seat is not None or logs):
@@ -51,6 +61,10 @@ def command(
         match = _only_match(results) if match_id is None else results.find(match_id)
         if html:
             write_page(results, match, html, dress)
+            return
+        if as_script:
+            number = None if student is None else _seat_number(match, student)
+            sys.stdout.buffer.write(script_of(match, dress, number).encode())
             return
         if sent_to is not None:
             _print_stdin(match, _seat_number(match, sent_to))

@@ -9,6 +9,8 @@ from chinchon_referee.files.schema import file_schema
 # Where the type of each kind of YAML file is.
 FILES = {
     "tournament": ("chinchon_referee.tournament.event_file", "EventFile"),
+    "script": ("chinchon_referee.teaching.script_file", "ScriptFile"),
+    "class": ("chinchon_referee.teaching.class_file", "ClassFile"),
     "rules": ("chinchon_referee.files.rules", "RulesSection"),
     "bot": ("chinchon_referee.bots.naming", "Manifest"),
 }

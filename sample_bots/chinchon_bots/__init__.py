@@ -5,4 +5,5 @@ BUILT_INS = {
     "greedy": "chinchon_bots.greedy",
     "lookahead": "chinchon_bots.lookahead",
     "expert": "chinchon_bots.expert",
+    "model": "chinchon_bots.model",
 }

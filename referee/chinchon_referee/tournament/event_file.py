@@ -118,9 +118,9 @@ def load_event(path: Path, built_ins: BuiltIns) -> Event:
     return event
 
 
-def load_terms(path: Path) -> tuple[Rules, Conditions]:
+def load_terms(path: Path, kind: type[EventFile] = EventFile) -> tuple[Rules, Conditions]:
     """Only the rules and conditions, so an entrant needs none of the bots that the file names."""
-    document = load(path, EventFile)
+    document = load(path, kind)
     terms = terms_in(document)
     document.check()
     return terms

@@ -1,0 +1,1 @@
+"""Scripted matches, exercises, and the grading of a class."""
