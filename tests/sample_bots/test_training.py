@@ -1,8 +1,9 @@
 import numpy as np
+import pytest
 from msgspec.structs import replace
 
 from chinchon_bots.expert_parts.judge import load_judge
-from chinchon_bots.expert_parts.stakes import chance_to_outlast, equity
+from chinchon_bots.expert_parts.stakes import Stakes, chance_to_outlast
 from chinchon_bots.expert_parts.training import self_play
 from chinchon_bots.expert_parts.training.__main__ import train
 from chinchon_bots.expert_parts.training.learner import Examples, Learner, new_network
@@ -40,8 +41,8 @@ def test_a_learner_fits_a_curve_from_its_latest_examples():
 
 
 def test_equity_grows_with_room_and_is_shared_between_two_seats():
-    chances = [chance_to_outlast(room, 40) for room in range(-1, 120)]
+    chances = chance_to_outlast(range(-1, 120), 40).tolist()
     assert chances == sorted(set(chances))
-    assert chance_to_outlast(10, 60) + chance_to_outlast(60, 10) == 1
+    assert chance_to_outlast(10, 60) + chance_to_outlast(60, 10) == pytest.approx(1)
     assert (chance_to_outlast(-3, -8), chance_to_outlast(-3, 0)) == (1, 0)
-    assert equity(50, [50, -1]) == 0.75
+    assert Stakes(SPANISH, [50, 50, 120], [0, 1], 0).equity == 0.5

@@ -7,6 +7,7 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import NDArray
 
+from chinchon_bots.expert_parts.beliefs import Beliefs
 from chinchon_bots.expert_parts.network import Floats
 from chinchon_bots.expert_parts.planes import (
     CHINCHONES,
@@ -17,7 +18,6 @@ from chinchon_bots.expert_parts.planes import (
     plane_of,
     table_of,
 )
-from chinchon_bots.expert_parts.reading import Beliefs
 from chinchon_bots.expert_parts.turn import CLOSES, DISCARDS, Option, Turn
 from chinchon_bots.outlook import JOKER_SLOT, POINT, ROW, SLOTS, Outlook
 from chinchon_protocol.bags import Bag
@@ -82,13 +82,16 @@ def describe(turns: Sequence[Turn], options: Sequence[list[Option]], beliefs: Be
     gains = np.array([turn.stakes.chinchon_gain for turn in turns], np.float32)[rows.turn, None]
     context = np.array([_context(turn) for turn in turns], np.float32)
     comes = draws + offered / 2
-    chinchon, first_guess = _chinchon(rows, comes, gains)
+    chinchon, chinchon_worth = _chinchon(rows, comes, gains)
+    showdowns, closing_worth = _showdowns(rows, draws, beliefs)
+    first_guess = np.where(chinchon_worth > 0, chinchon_worth, closing_worth)
     parts = [
         *_hand_now(rows),
         *_after_one_draw(rows, draws, offered),
         *_loose_cards(rows, comes, beliefs),
         *_two_melds(rows, comes),
         *chinchon,
+        *showdowns,
         *_what_rivals_gain(rows, turns, beliefs),
         np.concatenate([context, beliefs.threats], axis=1)[rows.turn],
         first_guess,
@@ -218,6 +221,28 @@ def _chinchon(rows: _Options, comes: Floats, gains: Floats) -> tuple[Columns, Fl
     chance = np.where(closing, fewest == 0, np.minimum(chances @ _WAYS_TO_COME[:, None], 0.6))
     chances *= np.array([10, 150, 2000, 20_000], np.float32)
     return [fewest == _COUNTS[:4], fewest / 4, chances, chances * gains / 3], chance * gains
+
+
+def _showdowns(rows: _Options, draws: Floats, beliefs: Beliefs) -> tuple[Columns, Floats]:
+    """What the round's end would do to this seat's equity, now and after one more draw."""
+
+    def look_up(by_points: Floats, points: Floats) -> Floats:
+        width = by_points.shape[1]
+        at = np.minimum(points, width - 1).astype(np.intp) + rows.turn[:, None] * width
+        found: Floats = by_points.take(at)
+        return found
+
+    closing_now = look_up(beliefs.if_closing, rows.points) * (rows.points <= rows.close_at)
+    closing_next = look_up(beliefs.if_closing, rows.points_after)
+    columns = [
+        look_up(beliefs.if_caught, rows.points) * 2,
+        _dot(draws, look_up(beliefs.if_caught, rows.points_after)) * 2,
+        closing_now * 2,
+        _dot(draws * (rows.points_after <= rows.close_at), closing_next) * 6,
+        beliefs.if_closing[rows.turn, :4:3],
+        beliefs.if_caught[rows.turn, 4:30:10],
+    ]
+    return columns, closing_now * (rows.follows[:, None] == CLOSES)
 
 
 def _what_rivals_gain(rows: _Options, turns: Sequence[Turn], beliefs: Beliefs) -> Columns:

@@ -7,9 +7,10 @@ from typing import Final
 
 import numpy as np
 
+from chinchon_bots.expert_parts.beliefs import Beliefs
 from chinchon_bots.expert_parts.features import describe
 from chinchon_bots.expert_parts.network import Floats, Network
-from chinchon_bots.expert_parts.reading import Beliefs, Clues, read
+from chinchon_bots.expert_parts.reading import Clues, read
 from chinchon_bots.expert_parts.turn import Option, Turn
 from chinchon_protocol.messages import Move
 

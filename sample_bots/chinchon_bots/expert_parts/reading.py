@@ -11,7 +11,7 @@ import numpy as np
 from chinchon_bots.expert_parts.network import Floats, Network, sigmoid
 from chinchon_bots.expert_parts.planes import by_plane, by_suit, table_of
 from chinchon_bots.expert_parts.turn import Turn
-from chinchon_bots.outlook import ROW, SLOTS
+from chinchon_bots.outlook import SLOTS
 from chinchon_protocol.cards import SUITS
 
 # What is told of each card. The rival holds it unseen; will discard it next; could meld it; could
@@ -68,41 +68,3 @@ def read(network: Network, inputs: Floats) -> Floats:
     """Chances, as (rivals, answers, slots)."""
     logits = network(inputs.reshape(-1, inputs.shape[-1]))
     return by_plane(sigmoid(logits).reshape(len(inputs), len(SUITS), -1))
-
-
-class Beliefs:
-    """The readings of each turn's rivals, put together. Each attribute has a row per turn."""
-
-    def __init__(self, turns: Sequence[Turn], clues: Clues, readings: Floats) -> None:
-        counts = np.array([len(turn.rivals) for turn in turns])
-        first = counts.cumsum() - counts
-        unseen = clues.planes[:, UNSEEN]
-        together = np.add.reduceat(readings, first)
-        self.in_stock = np.maximum(1 - together[:, HOLDS], 0.02)
-        """The chance that an unseen card is in the stock."""
-        self.offered = readings[first + counts - 1, DROPS]
-        self.extends = together[:, EXTENDS] / counts[:, None].astype(np.float32)
-        taken = clues.planes[:, TAKEN]
-        self.rivals_hold = np.add.reduceat(taken + readings[:, HOLDS] * unseen, first)
-        self.next_wants = readings[first][:, [MELDS, EXTENDS, CLOSES_WITH, GAINS, CHASES]]
-
-        draws = unseen * self.in_stock.repeat(counts, axis=0)
-        draws /= draws.sum(axis=1, keepdims=True)
-        on_draw = (readings[:, CLOSES_WITH:POINTS_ABOVE] @ draws[:, :, None])[:, :, 0]
-        above = readings[:, POINTS_ABOVE].reshape(-1, len(SUITS), ROW).mean(axis=1)
-        rooms = np.array([turn.stakes.rooms[rival] for turn in turns for rival in turn.rivals])
-        steps = np.arange(ROW) - rooms[:, None] / POINTS_STEP
-        goes_out = (above * np.maximum(1 - np.abs(steps), 0)).sum(axis=1, keepdims=True)
-        threats = np.concatenate(
-            [
-                on_draw * (4, 4, 30),
-                above[:, (1, 3, 6)],
-                above.mean(axis=1, keepdims=True) * 2,
-                goes_out,
-                taken.sum(axis=1, keepdims=True) / 3,
-            ],
-            axis=1,
-            dtype=np.float32,
-        )
-        means = np.add.reduceat(threats, first) / counts[:, None].astype(np.float32)
-        self.threats = np.concatenate([means, threats[first, :1]], axis=1)

@@ -1,9 +1,16 @@
-"""What a round's points are worth: the match score that a seat can expect from the totals."""
+"""What a round's points are worth: the match score that a seat can expect from the totals.
+
+That expectation is its equity. A seat's room is how many points it can take and still be in.
+"""
 
 import math
 from collections.abc import Sequence
 from typing import Final
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from chinchon_bots.expert_parts.network import Floats
 from chinchon_protocol.rules import Rules
 
 # The first two are fitted to the round scores of self-play. The last allows for a chinchón.
@@ -12,17 +19,21 @@ _LAST_ROUND_POINTS: Final = 7
 _UPSETS: Final = 0.012
 
 
-def chance_to_outlast(room: int, rival_room: int) -> float:
-    """A seat's room is how many points it can still take. Below 0, it is out."""
-    if room < 0 or rival_room < 0:
-        return 0.5 if room == rival_room else float(room > rival_room)
-    lead = math.sqrt(room + _LAST_ROUND_POINTS) - math.sqrt(rival_room + _LAST_ROUND_POINTS)
-    return 0.5 + (0.5 - _UPSETS) * math.erf(_STEEPNESS * lead)
+def chance_to_outlast(rooms: ArrayLike, rival_rooms: ArrayLike) -> Floats:
+    """For each pair of rooms, as numpy broadcasts them."""
+    own, rival = np.asarray(rooms, np.float32), np.asarray(rival_rooms, np.float32)
+    lead = _STEEPNESS * (_staying_power(own) - _staying_power(rival))
+    error_function = np.tanh(lead * (1.128 + 0.1 * lead * lead))  # To three places.
+    edge = np.where(
+        (own < 0) | (rival < 0), np.sign(own - rival), (1 - 2 * _UPSETS) * error_function
+    )
+    chances: Floats = 0.5 + 0.5 * edge
+    return chances
 
 
-def equity(room: int, rival_rooms: Sequence[int]) -> float:
-    """The share of these rivals that a seat can expect to finish ahead of."""
-    return sum(chance_to_outlast(room, rival) for rival in rival_rooms) / len(rival_rooms)
+def _staying_power(rooms: Floats) -> Floats:
+    power: Floats = np.sqrt(np.maximum(rooms, 0) + _LAST_ROUND_POINTS)
+    return power
 
 
 class Stakes:
@@ -32,21 +43,20 @@ class Stakes:
         self.rooms = [rules.limit - total for total in totals]
         room = self.room = self.rooms[seat]
         rivals = [self.rooms[other] for other in playing if other != seat]
-        now = self.equity = equity(room, rivals)
+        own_points = np.array([0, rules.chinchon_points or 0, rules.clean_close, 12, 0, 0])
+        rival_points = np.array([0, 0, 0, 0, 4, 12])
+        chances = chance_to_outlast(room - own_points, np.array(rivals)[:, None] - rival_points)
+        now, *outcomes = (chances.sum(axis=0) / len(rivals)).tolist()
+        if rules.chinchon_points is None:
+            outcomes[0] = 1.0
+        self.equity: float = now
         self.unit = 0.02 + 0.4 * math.sqrt(now * (1 - now))
-        bonus = rules.chinchon_points
-        outcomes = [
-            1.0 if bonus is None else equity(room - bonus, rivals),
-            equity(room - rules.clean_close, rivals),
-            *(equity(room - points, rivals) for points in (4, 12, 30)),
-            *(equity(room, [rival - points for rival in rivals]) for points in (4, 12, 30)),
-        ]
-        changes = [(outcome - now) / self.unit for outcome in outcomes]
+        changes: list[float] = [(outcome - now) / self.unit for outcome in outcomes]
         self.chinchon_gain = changes[0]
         self.features = [
             2 * now - 1,
             changes[0] / 4,
-            *(change / 2 for change in changes[1:]),
+            *changes[1:],
             now / self.unit / 4,
             *(min(left, 150) / 100 for left in (room, min(rivals))),
             *(1 / (1 + left / 8) for left in (room, min(rivals))),

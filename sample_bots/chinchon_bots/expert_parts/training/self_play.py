@@ -6,11 +6,12 @@ from typing import Final
 import numpy as np
 from msgspec.structs import replace
 
+from chinchon_bots.expert_parts.beliefs import Beliefs
 from chinchon_bots.expert_parts.features import describe
 from chinchon_bots.expert_parts.judge import Judge
 from chinchon_bots.expert_parts.network import sigmoid
 from chinchon_bots.expert_parts.planes import by_suit
-from chinchon_bots.expert_parts.reading import ANSWERS, Beliefs, Clues, read
+from chinchon_bots.expert_parts.reading import ANSWERS, Clues, read
 from chinchon_bots.expert_parts.training.answers import answers
 from chinchon_bots.expert_parts.training.learner import Examples, Learner, new_network
 from chinchon_bots.expert_parts.training.table import Lessons, Table

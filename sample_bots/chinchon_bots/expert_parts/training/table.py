@@ -4,7 +4,7 @@ import random
 from typing import Final
 
 from chinchon_bots.expert_parts.network import Floats
-from chinchon_bots.expert_parts.stakes import Stakes, equity
+from chinchon_bots.expert_parts.stakes import Stakes, chance_to_outlast
 from chinchon_bots.expert_parts.training.answers import Question
 from chinchon_bots.expert_parts.turn import Option, Setting, Turn
 from chinchon_protocol.messages import Discard, Move, RoundStart
@@ -87,7 +87,8 @@ class Table:
         rivals = [other for other in playing if other != seat]
         if not self.state.over:
             rooms = [match.rules.limit - total for total in match.totals]
-            return equity(rooms[seat], [rooms[rival] for rival in rivals])
+            chances = chance_to_outlast(rooms[seat], [rooms[rival] for rival in rivals])
+            return float(chances.sum()) / len(rivals)
         places = match.places()
         ahead = [(places[seat] < places[r]) + (places[seat] <= places[r]) for r in rivals]
         return sum(ahead) / len(rivals) / 2
