@@ -42,9 +42,9 @@ class HandReader:
 
     def _read_table(self, text: str) -> Table:
         groups = [g for part in re.split(r"[|;\]]", text) if (g := self._cards(part))]
-        by_commas = [g for part in text.split(",") if (g := self._cards(part))]
-        if len(groups) == 1 and any(len(group) > 1 for group in by_commas):
-            groups = by_commas
+        if len(groups) == 1:
+            by_commas = [g for part in re.split(r"[|,]", text) if (g := self._cards(part))]
+            groups = by_commas if any(len(group) > 1 for group in by_commas) else groups
         self._on_table = [card for group in groups for card in group]
         if not 0 < len(self._on_table) <= HAND_SIZE:
             raise InputError(f"--table: a closer melds 3 to 7 cards, not {len(self._on_table)}")

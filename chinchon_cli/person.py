@@ -2,6 +2,7 @@
 
 import re
 import sys
+import textwrap
 from collections.abc import Callable
 from typing import Final, TypeVar
 
@@ -72,10 +73,11 @@ class Person(Seat):
         adviser.solver, adviser.rules = solver, solver.rules
         advice = adviser.draw(request)
         now, after = solver.points(request.hand), solver.points_if_taken(request.hand, request.top)
+        saving = f"only {now - after}" if after < now else "nothing"
         if advice == PILE:
             hint = f"Take {top}: after a discard, your loose points go from {now} to {after}."
         else:
-            hint = f"Draw from the stock: {top} would save {max(now - after, 0) or 'nothing'}."
+            hint = f"Draw from the stock: {top} would save you {saving}."
 
         def read(verb: str, rest: str) -> Draw:
             words = f"{verb} {rest}".strip()
@@ -87,7 +89,7 @@ class Person(Seat):
                     return PILE
             except CardError:
                 pass
-            raise _Slip(f"Draw first: s for an unseen card from the stock, or p to take {top}.")
+            raise _Slip("Draw first: type s for the stock, p for the pile, or ? for help")
 
         prompt = f"Draw from the stock (s), or take {top} from the pile (p)? "
         return self._choose(prompt, read, advice, hint)
@@ -108,7 +110,7 @@ class Person(Seat):
 
         def read(verb: str, rest: str) -> Discard | Close:
             if verb in _STOCK + _PILE:
-                raise _Slip(f"You have drawn. Now type a card to discard, such as {name}.")
+                raise _Slip(f"You have drawn. Now type a card to discard, such as {name}")
             if verb in _CLOSE:
                 return self._checked(Close(self._card(rest) if rest else card))
             move = self._checked(
@@ -138,7 +140,7 @@ class Person(Seat):
                 try:
                     return read(verb, " ".join(rest))
                 except (_Slip, CardError) as slip:
-                    click.echo(f"{str(slip).rstrip('.')}. (? for help)")
+                    click.echo(textwrap.fill(f"{slip}.", 79))
         return advice
 
     def _checked(self, move: Discard | Close) -> Discard | Close:
@@ -171,6 +173,9 @@ def _typed(prompt: str) -> str:
     except EOFError:
         click.echo()
         raise Quit from None
+    except KeyboardInterrupt:
+        click.echo()
+        raise
     if not sys.stdin.isatty():
         click.echo()  # No Enter was echoed.
     if line in _QUIT:

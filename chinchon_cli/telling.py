@@ -11,7 +11,6 @@ from chinchon_cli.standings_view import fault_text
 from chinchon_protocol.cards import Card
 from chinchon_protocol.messages import Closed, Event, Forfeited, Reshuffle, ShownHand
 from chinchon_protocol.notation import Dress, show_cards
-from chinchon_referee.bots.faults import Fault
 from chinchon_referee.bots.log import as_text
 from chinchon_referee.game.match import Match
 from chinchon_referee.game.round import Round, Showdown
@@ -83,11 +82,10 @@ class Narrator:
     def tell_result(self, outcome: Outcome) -> None:
         seats = list(zip(self._names, outcome.seats, strict=True))
         for number, (name, seat) in enumerate(seats):
-            if fault := seat.fault:
-                if not self._is_open(number) and fault.kind != "start":
-                    # Its request, reply, rule and log may all name its cards.
-                    fault = Fault(fault.kind, "it forfeits", advice=fault.advice)
+            if (fault := seat.fault) and (self._is_open(number) or fault.kind == "start"):
                 self._write("\n" + fault_text(name, fault))
+            elif fault:  # Its request, reply, rule and log may all name its cards.
+                self._write(f"\n{name}: {fault.kind} fault. `chinchon check` may show why.")
         winners = [number for number, seat in enumerate(outcome.seats) if seat.place == 1]
         if len(winners) == 1:
             self._write(f"\n{self._does(winners[0], 'win')}{_ENDINGS[outcome.reason]}.")

@@ -101,5 +101,8 @@ def _play_rounds(runner: Runner, names: list[str]) -> None:
 
 
 def _totals(match: Match) -> list[object]:
-    cells = (f"{'' if s in match.playing else 'out '}{t}" for s, t in enumerate(match.totals))
-    return ["Total", *cells]
+    cells: list[object] = ["Total"]
+    for seat, total in enumerate(match.totals):
+        out = "forfeit" if seat in match.forfeited else f"{total} out"
+        cells.append(total if seat in match.playing else out)
+    return cells

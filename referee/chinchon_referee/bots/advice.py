@@ -1,7 +1,7 @@
 """The likely fix for a fault, judged from what the bot did."""
 
 import re
-import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Final
 
@@ -131,8 +131,8 @@ _DEATHS: Final = (
     (
         "log",
         r"No module named '(?P<name>\w+)",
-        r"If \g<name> is a package, install it for the Python that runs the bot{python}. "
-        "If it is your own, put it in a folder with the bot, and name that folder.",
+        r"If \g<name> is a package, install it for the Python that runs the bot (for a .py file, "
+        "chinchon's own). If it is yours, put it in a folder with the bot, and name that folder.",
     ),
     (
         "log",
@@ -181,13 +181,13 @@ def _first_match(slips: tuple[tuple[str, str, str], ...], fault: Fault) -> str:
 def _death(fault: Fault, bot: Program, conditions: Conditions) -> str:
     # An error that the bot printed earlier, and survived, is not what it died of.
     last_words = "" if fault.exit_status == 0 else fault.log
+    # A Java or JavaScript stack trace puts its cause first.
     if last_words.count("\n") > _LAST_LINES and not re.search(r"(?m)^ +at ", last_words):
         last_words = "\n".join(last_words.splitlines()[-_LAST_LINES:])
     if conditions.sandbox and re.search(_DENIED, last_words + fault.rule, re.IGNORECASE):
         return _SANDBOX
     if advice := _first_match(_DEATHS, replace(fault, log=last_words)):
-        python = f" ({sys.executable})" if bot.run[0] == PYTHON else ""
-        return advice.replace("{python}", python)
+        return advice
     if fault.exit_status is None:
         return "Keep stdout open until stdin ends." if "closed its stdout" in fault.rule else ""
     if fault.exit_status == 0:
@@ -236,13 +236,13 @@ def _silence(fault: Fault, bot: Program, conditions: Conditions, unflushed: bool
 def _flush(bot: Program) -> str:
     """The commands say most about the language, then a #! line, then the files beside it."""
     words = [*bot.command.split(), *bot.build.split()]
-    if bot.folder:
+    with suppress(OSError):
         program = Path(bot.folder, bot.run[0])
         if program.is_file():
             with program.open("rb") as file:
                 first_line = file.readline(200)
             words += first_line.decode(errors="replace").split() * first_line.startswith(b"#!")
-        if not bot.in_place:
+        if bot.folder and not bot.in_place:
             words += sorted(path.name for path in Path(bot.folder).iterdir())
     for word in words:
         for pattern, fix in _FLUSHES:
