@@ -127,8 +127,10 @@ class Narrator:
         else:
             end = f"discards {self._card(event.discard)}"
         turn = f"{draw}, {end}"
-        width = 68 if self._dress == "spanish" else 42
-        self._line(event.seat, f"{turn:{width}}{self._hand(now, event.seat)}" if is_open else turn)
+        width = 68 if self._dress == "spanish" else 40
+        self._line(
+            event.seat, f"{turn:{width}}  {self._hand(now, event.seat)}" if is_open else turn
+        )
 
     def _tell_showdown(self, match: Match, now: Round, showdown: Showdown) -> None:
         if showdown.closer is None:
