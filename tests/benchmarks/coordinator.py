@@ -22,10 +22,7 @@ from chinchon_referee.tournament.session import open_session
 from chinchon_referee.tournament.stored import MatchRow, encode
 
 
-def pretend_to_play(seconds_a_match):
-    record = play_bots([GreedyBot(), GreedyBot()])
-    row = MatchRow(0, 0, bytes(16), encode(record.outcome), encode(record.play))
-
+def pretend_to_play(row, seconds_a_match):
     def run(self, job, archives):
         rows = [row._replace(position=position) for position in job.positions]
         return Played(rows, seconds_a_match * len(rows), 0.0)
@@ -34,13 +31,15 @@ def pretend_to_play(seconds_a_match):
 
 
 def main():
+    record = play_bots([GreedyBot(), GreedyBot()])
+    row = MatchRow(0, 0, bytes(16), encode(record.outcome), encode(record.play))
     with (
         LocalCluster(n_workers=2, host="127.0.0.1", dashboard_address=None) as cluster,
         Client(cluster) as client,
     ):
         pool = partial(ClusterPool, address=cluster.scheduler_address, most=None, say=print)
         for seconds_a_match, deals in ((25.0, 1000), (0.003, 50_000)):
-            client.run(pretend_to_play, seconds_a_match)
+            client.run(pretend_to_play, row, seconds_a_match)
             with tempfile.TemporaryDirectory() as folder:
                 (file := Path(folder, "e.yaml")).write_text(
                     f"deals: {deals}\nbots: [greedy, greedy]"
@@ -54,9 +53,7 @@ def main():
                         pass
                     rate = coordinator.played / (time.perf_counter() - started)
             cores = rate * seconds_a_match
-            print(
-                f"matches of {seconds_a_match} s: {rate:,.0f} stored a second, for {cores:,.0f} cores"
-            )
+            print(f"matches of {seconds_a_match} s: {rate:,.0f} a second, for {cores:,.0f} cores")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""A bot's work per move beside a rival that spins four threads: python -m tests.benchmarks.fairness"""
+"""Work per move beside a rival spinning four threads: python -m tests.benchmarks.fairness"""
 
 import json
 import tempfile
