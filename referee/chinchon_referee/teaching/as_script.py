@@ -1,8 +1,7 @@
 """A stored match as a script. It names every card, so it needs nothing of the event's seed."""
 
-from typing import Any
+from typing import Any, Final
 
-import msgspec
 import yaml
 from msgspec.structs import asdict, replace
 
@@ -17,6 +16,22 @@ from chinchon_referee.teaching.moves import Move, show_melds
 from chinchon_referee.teaching.script import STUDENT
 from chinchon_referee.teaching.turns import PlayedTurn, TurnReader
 from chinchon_referee.tournament.results import StoredMatch
+
+_NEVER_FOLD: Final = 1000
+
+
+class _Lines(list[str]):
+    """A list that is written an item to a line."""
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+
+_Dumper.add_representer(
+    _Lines, lambda dumper, lines: dumper.represent_sequence("tag:yaml.org,2002:seq", lines, False)
+)
 
 
 def script_of(stored: StoredMatch, dress: Dress = "french", student: int | None = None) -> str:
@@ -49,9 +64,13 @@ def script_of(stored: StoredMatch, dress: Dress = "french", student: int | None 
             "places": [seat.place for seat in outcome.seats],
             "scores": [seat.total for seat in outcome.seats],
         }
-    plain = msgspec.json.decode(msgspec.json.encode(script))  # Shared lists would become aliases.
-    text = yaml.safe_dump(
-        plain, default_flow_style=None, sort_keys=False, allow_unicode=True, width=100
+    text = yaml.dump(
+        script,
+        Dumper=_Dumper,
+        default_flow_style=None,
+        sort_keys=False,
+        allow_unicode=True,
+        width=_NEVER_FOLD,
     )
     if len(text.encode()) > MAX_FILE_MIB << 20:
         raise InputError(f"this match is too long for a script, which holds {MAX_FILE_MIB} MiB")
@@ -97,8 +116,8 @@ class _RoundWriter:
             "hands": [show_cards(hand, self._dress) or None for hand in now.hands],
             "top": show_card(now.pile[0], self._dress),
             "stock": show_cards(reversed(now.stock), self._dress),
-            "reshuffles": [],
-            "moves": [],
+            "reshuffles": _Lines(),
+            "moves": _Lines(),
             "expect": {},
         }
 
@@ -111,7 +130,7 @@ class _RoundWriter:
         elif not declared:
             move = replace(move, melds=None)
         section = entry["expect"] if turn.seat == self._student else entry
-        section.setdefault("moves", []).append(move.text(self._dress))
+        section.setdefault("moves", _Lines()).append(move.text(self._dress))
 
     def _expectation(self, facts: dict[str, Any]) -> dict[str, Any]:
         laid_off = [show_cards(cards, self._dress) or None for cards in facts["laid_off"]]
