@@ -68,10 +68,10 @@ def command(
     with read_results(folder) as results:
         written = write_site(results, out, Contents(replays, with_logs, with_seed, dress))
     if as_json:
-        print_json(written._asdict() | {"index": click.format_filename(written.index)})
+        print_json(written._asdict() | {"page": click.format_filename(written.page)})
     else:
         matches = counted(written.matches, "match", "matches")
-        click.echo(f"Report of {matches}, {written.replays:,} with a replay: {written.index}")
+        click.echo(f"Report of {matches}, {written.replays:,} with a replay: {written.page}")
 
 
 def _reveal(folder: Path, out: Path) -> None:

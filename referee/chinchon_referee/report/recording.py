@@ -11,6 +11,7 @@ from chinchon_protocol.messages import Closed, Forfeited, Reshuffle, RoundStart,
 from chinchon_protocol.tracker import Tracker
 from chinchon_referee.game.match import Match
 from chinchon_referee.game.round import Round
+from chinchon_referee.report.pages import bot_file
 from chinchon_referee.report.secrecy import public_fault, without_paths
 from chinchon_referee.tournament.results import StoredMatch
 
@@ -145,6 +146,7 @@ def recording(match: StoredMatch, with_logs: bool = False) -> dict[str, Any]:
     seats = [
         {
             "name": name,
+            "page": bot_file(name),
             "place": seat.place,
             "total": seat.total,
             "fault": seat.fault and public_fault(seat.fault, with_logs),

@@ -39,17 +39,17 @@ class Selection:
         self.matches = 0
         self._results = results
         examples = [
-            _in_turns(group.examples for group in groups.values())
+            in_turns(group.examples for group in groups.values())
             for bot in survey.bots.values()
             for groups in bot.faults.values()
         ] + [iter(bot.chinchones) for bot in survey.bots.values()]
         unmet = ((table, deals[0]) for table, deals in survey.finished_deals if self._unmet(table))
         essentials = chain(_next_of_each(examples, 1), unmet)
         self._take(essentials, MOST_ESSENTIAL if most is None else most)
-        ordinary = _in_turns(_deals_of(table, deals) for table, deals in survey.finished_deals)
+        ordinary = in_turns(_deals_of(table, deals) for table, deals in survey.finished_deals)
         extras = chain(
             _next_of_each(examples, _EARLY_EXAMPLES - 1),
-            _in_turns([_next_of_each(examples, None), ordinary]),
+            in_turns([_next_of_each(examples, None), ordinary]),
         )
         self._take(extras, MOST_WITH_EXTRAS if most is None else most)
 
@@ -78,11 +78,11 @@ def _deals_of(table: Table, positions: range) -> Iterator[Candidate]:
 
 
 def _next_of_each(sources: list[Iterator[Sighting]], count: int | None) -> Iterator[Candidate]:
-    for sighting in _in_turns(islice(source, count) for source in sources):
+    for sighting in in_turns(islice(source, count) for source in sources):
         yield sighting.table, sighting.position
 
 
-def _in_turns(sources: Iterable[Iterable[T]]) -> Iterator[T]:
+def in_turns(sources: Iterable[Iterable[T]]) -> Iterator[T]:
     """The first of each, then the second of each, and so on."""
     for turn in zip_longest(*sources):
         yield from (item for item in turn if item is not None)

@@ -2,28 +2,27 @@
 
 import shutil
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
 from msgspec import Struct
 
-from chinchon_protocol.cards import Card
 from chinchon_protocol.notation import Dress
 from chinchon_referee.errors import InputError
 from chinchon_referee.report import pages
 from chinchon_referee.report.folder import replacing
+from chinchon_referee.report.highlights import highlights
 from chinchon_referee.report.recording import recording
 from chinchon_referee.report.secrecy import check_publishable, public_fault
-from chinchon_referee.report.selection import ChosenDeal, Selection
+from chinchon_referee.report.selection import ChosenDeal, Selection, in_turns
 from chinchon_referee.report.stamp import stamp_for
-from chinchon_referee.report.survey import THINK_EDGES_MS, Sighting, Survey
+from chinchon_referee.report.survey import THINK_EDGES_MS, Survey
 from chinchon_referee.stats.standings import Standings
 from chinchon_referee.tournament.event import seed_hash
 from chinchon_referee.tournament.results import Results
 
 _MOST_IN_HEAT_MAP: Final = 64  # Keeps the first page under 1 MB.
-_CHINCHONES_SHOWN: Final = 4
 
 
 class Contents(Struct, frozen=True):
@@ -36,17 +35,9 @@ class Contents(Struct, frozen=True):
 
 
 class Written(NamedTuple):
-    index: Path
+    page: Path
     matches: int
     replays: int
-
-
-class Chinchon(NamedTuple):
-    bot: str
-    rivals: list[str]
-    match_id: str
-    round: int
-    cards: tuple[Card, ...]
 
 
 def write_site(
@@ -88,6 +79,7 @@ def _pages(
     shared: dict[str, Any] = pages.context(info, contents.dress) | {
         "standings": standings,
         "selection": selection,
+        "with_logs": contents.with_logs,
         "scheduled": results.scheduled,
         "table_size": info.table_size,
         "entrants": {entrant.name: (entrant.digest, entrant.team) for entrant in info.entrants},
@@ -102,12 +94,10 @@ def _pages(
     def page(template: str, **values: Any) -> bytes:
         return pages.render(template, **shared, **values)
 
-    def chinchones(sightings: list[Sighting]) -> list[Chinchon]:
-        shown = (sighting for sighting in sightings if sighting.deal_id in selection.deals)
-        return [_chinchon(results, sighting) for sighting in islice(shown, _CHINCHONES_SHOWN)]
-
     surveys = [survey.bots[row.name] for row in rows]
-    firsts = [s for n in range(_CHINCHONES_SHOWN) for b in surveys for s in b.chinchones[n : n + 1]]
+    chinchones = in_turns(bot.chinchones for bot in surveys)
+    names = [row.name for row in played]
+    neighbours = chain(pairwise(names), pairwise(reversed(names)))
     yield (
         "index.html",
         page(
@@ -115,7 +105,7 @@ def _pages(
             by_rating=by_rating,
             axis=pages.rating_axis(played) if by_rating else pages.SCORE_AXIS,
             mapped=played[:_MOST_IN_HEAT_MAP],
-            chinchones=chinchones(firsts),
+            highlights=highlights(results, selection, chinchones, neighbours),
         ),
     )
     yield "replays.html", page("replays.html")
@@ -143,20 +133,8 @@ def _pages(
                 bot=bot,
                 think_edges=THINK_EDGES_MS,
                 move_ms=info.clock.move_ms,
-                chinchones=chinchones(bot.chinchones),
+                highlights=highlights(results, selection, bot.chinchones),
             ),
         )
     for name in shared["rejected"]:
         yield pages.bot_file(name), page("rejected.html", name=name)
-
-
-def _chinchon(results: Results, sighting: Sighting) -> Chinchon:
-    match = results.match_at(sighting.table, sighting.position)
-    assert match
-    number, closed = next(
-        (number, scored)
-        for number, scored in enumerate(match.record.play.rounds, 1)
-        if scored.reason == "chinchon" and scored.closer == sighting.seat
-    )
-    rivals = match.bots
-    return Chinchon(rivals.pop(sighting.seat), rivals, match.id, number, closed.melds[0])

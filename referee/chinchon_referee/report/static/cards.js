@@ -38,7 +38,7 @@ const Cards = (() => {
   const PIPS = {
     2: middle(-0.8, 0.8),
     3: middle(-1, 0, 1),
-    4: sides(-0.8, 0.8),
+    4: sides(-1, 1),
     5: [...sides(-1, 1), ...middle(0)],
     6: sides(-1, 0, 1),
     7: [...sides(-1, 0, 1), ...middle(-0.5)],
@@ -57,7 +57,7 @@ const Cards = (() => {
     if (card === JOKER) return use("star", 16, 19, 0.22);
     const text = rankText(card);
     const narrow = text.length > 1 ? { textLength: 24, lengthAdjust: "spacingAndGlyphs" } : {};
-    return [svg("text", { x: 16, y: 29, ...narrow }, text), use(suitArt(card), 16, 43, 0.18)];
+    return [svg("text", { x: 16, y: 29, ...narrow }, text), use(suitArt(card), 16, 43, 0.17)];
   }
 
   function frame(suit) {
@@ -77,9 +77,9 @@ const Cards = (() => {
       const half = () => use(`figure-${figure}`, 50, 70, 0.82);
       return [half(), upsideDown(half())];
     }
-    if (figure) return [use(`figure-${figure}`, 48, 116, 0.98), use(art, 74, 29, 0.32)];
+    if (figure) return [use(`figure-${figure}`, 54, 135.5, 1.25), use(art, 72, 27, 0.33)];
     const scale = (rank <= 3 ? 0.28 : rank <= 6 ? 0.23 : 0.2) * (french ? 1 : 1.1);
-    return PIPS[rank].map(([x, y]) => use(art, 50 + 12.5 * x, 70 + 38 * y, scale, french && y > 0 ? 180 : 0));
+    return PIPS[rank].map(([x, y]) => use(art, 50 + 13 * x, 70 + 40 * y, scale, french && y > 0 ? 180 : 0));
   }
 
   const blank = (attributes, ...parts) =>
@@ -93,7 +93,7 @@ const Cards = (() => {
       framed && frame(card[1]),
       picture(card),
       corner(card),
-      upsideDown(corner(card)),
+      !(framed && FIGURES.spanish[card[0]]) && upsideDown(corner(card)),
       wild && card !== JOKER && svg("g", { class: "wild", color: INK.french.X }, use("star", 16, 67, 0.2), use("star", 80, 20, 0.2)),
     );
   }

@@ -2,7 +2,7 @@
 "use strict";
 
 const Chart = (() => {
-  const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [320, 190, 34, 30, 12, 22];
+  const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [320, 220, 34, 30, 12, 22];
   const LABEL_GAP = 15;
 
   /** A seat's [round, total] pairs. A re-entry is two in one round: past the limit, then back. */

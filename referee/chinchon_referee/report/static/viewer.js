@@ -21,7 +21,7 @@ function dealOf(matchId) {
   const startingDress = root.dataset.dress;
   const still = matchMedia("(prefers-reduced-motion: reduce)");
 
-  let match, frames, playTimer, addressTimer;
+  let match, frames, playTimer, addressTimer, shownHash;
   let index = 0;
   let view = null;
 
@@ -57,7 +57,9 @@ function dealOf(matchId) {
     root.dataset.dress = Object.hasOwn(SETTINGS.names, wanted.get("cards")) ? wanted.get("cards") : startingDress;
     frames = Frames.of(match);
     drawMatch();
+    shownHash = hash;
     show(Frames.find(frames, wanted.get("at")));
+    clearTimeout(addressTimer);
   }
 
   function address(id = match.id, at = `${frames[index].round}.${frames[index].step}`) {
@@ -67,13 +69,18 @@ function dealOf(matchId) {
     return `#${query}`;
   }
 
-  const saveAddress = () => history.replaceState(null, "", address());
+  function saveAddress() {
+    clearTimeout(addressTimer);
+    if (location.hash !== shownHash) return; // Another address is about to be opened.
+    history.replaceState(null, "", address());
+    shownHash = location.hash;
+  }
 
   function drawMatch() {
     const names = match.seats.map((seat) => seat.name);
     const rotations = deals.get(dealOf(match.id)).length;
     document.title = `${names.join(" v ")} · Replay`;
-    fill("title", names.map((name, seat) => [seat > 0 && html("i", {}, " v "), html("bdi", {}, name)]));
+    fill("title", match.seats.map(({ name, page }, seat) => [seat > 0 && html("i", {}, " v "), html("a", { class: "name", href: !SETTINGS.embedded && page }, name)]));
     fill("subtitle", "Match ", html("code", {}, match.id));
     fill("view", html("option", { value: "" }, "All hands"), names.map((name, seat) => html("option", { value: seat }, `As ${name} saw it`)));
     fill("swap", rotations > 2 ? "Rotate seats" : "Swap seats").hidden = rotations < 2;
@@ -91,7 +98,7 @@ function dealOf(matchId) {
     for (let at = index - frame.step; at <= index; at += 1) {
       const past = frames[at];
       if (past.kind === "draw" && at < index) continue;
-      const words = past.turn ? Words.move(scene, past) : html("span", {}, Words.telling({ ...scene, frame: past }));
+      const words = past.turn ? Words.move(scene, past) : html("span", {}, Words.telling({ ...scene, frame: past }, true));
       lines.push(html("li", { class: past.turn ? "turn" : past.kind, "aria-current": at === index && "step", click: () => jump(at) }, words));
     }
     fill("moves-title", frame.round ? `Round ${frame.round}` : "No cards were dealt");
@@ -153,7 +160,6 @@ function dealOf(matchId) {
   function swapSeats() {
     const rotations = deals.get(dealOf(match.id));
     if (rotations.length < 2) return;
-    clearTimeout(addressTimer);
     saveAddress();
     const next = rotations[(rotations.indexOf(match) + 1) % rotations.length];
     location.hash = address(next.id, `${frames[index].round}.0`);

@@ -24,18 +24,20 @@ const Words = (() => {
     return `forfeits (${scene.match.seats[seat].fault.kind})`;
   }
 
-  function showdown(scene, { reason, closer, hands, out, reentered, totals }) {
+  function showdown(scene, { reason, closer, hands, out, reentered, totals }, inFull) {
+    const about = (seats, one, several) => seats.length && [listed(seats.map((seat) => who(scene, seat))), seats.length > 1 ? several : one];
+    const layers = hands.filter((hand) => inFull && hand.laid_off.length);
     const opening =
       closer === null
         ? "Nobody has closed by the turn limit, so every hand is scored"
         : [who(scene, closer), reason === "chinchon" ? " shows a chinchón" : ` closes for ${signed(hands[0].points)}`];
     const sentences = [
       opening,
-      ...hands.filter((h) => h.laid_off.length).map((h) => [who(scene, h.seat), " lays off ", h.laid_off.map(chip)]),
-      ...reentered.map((seat) => [who(scene, seat), ` re-enters at ${totals[seat]}`]),
-      ...(out.length ? [[listed(out.map((seat) => who(scene, seat))), out.length > 1 ? " are out" : " is out"]] : []),
+      ...layers.map((hand) => [who(scene, hand.seat), " lays off ", hand.laid_off.map(chip)]),
+      about(reentered, ` re-enters at ${totals[reentered[0]]}`, ` re-enter at ${totals[reentered[0]]}`),
+      about(out, " is out", " are out"),
     ];
-    return sentences.map((sentence) => [sentence, ". "]);
+    return sentences.filter(Boolean).map((sentence) => [sentence, ". "]);
   }
 
   function result(scene) {
@@ -46,10 +48,11 @@ const Words = (() => {
     return [listed(first.map((seat) => who(scene, seat))), verb, how[scene.match.reason], "."];
   }
 
-  function telling(scene) {
+  /** Unless `inFull`, it is kept to about a line, so that the controls under it stay still. */
+  function telling(scene, inFull = false) {
     const { frame } = scene;
-    if (frame.kind === "deal") return [who(scene, frame.dealer), ` deals round ${frame.round}, and turns up `, chip(frame.pile[0]), "."];
-    if (frame.kind === "showdown") return showdown(scene, frame.showdown);
+    if (frame.kind === "deal") return [who(scene, frame.dealer), " deals, and turns up ", chip(frame.pile[0]), "."];
+    if (frame.kind === "showdown") return showdown(scene, frame.showdown, inFull);
     if (frame.kind === "result") return result(scene);
     const action = frame.kind === "draw" ? draw(scene, frame) : ending(scene, frame);
     return [who(scene, frame.seat), " ", action, ".", frame.reshuffled ? " The pile is shuffled into a new stock." : ""];
@@ -80,7 +83,7 @@ const Words = (() => {
       .map(([label, text]) => [html("dt", {}, label), html("dd", {}, html("pre", {}, text))]);
     return [
       html("p", {}, tag, " ", who(scene, seat), ` forfeits: ${rule}`),
-      advice && html("p", { class: "advice" }, html("b", {}, "Likely fix. "), advice),
+      advice && html("p", { class: "advice" }, html("b", {}, "Likely fix. "), advice.split("`").map((text, n) => (n % 2 ? html("code", {}, text) : text))),
       html("dl", { class: "exchange" }, exchange),
     ];
   }
