@@ -24,14 +24,19 @@ expect = playwright.expect
 OFFLINE = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
 OFFLINE += ["--disable-background-networking", "--disable-component-update"]
 
+PHONE = {"width": 360, "height": 480}
 HOUSE = replace(
     CLASSIC, deck=48, wild_ace=True, lay_off="always", reentries=1, limit=30, close_at=25
 )
 # The rules, the seats, and what the match must contain.
 TABLES = {
-    "spanish": (replace(SPANISH, limit=15), 2, {"lay-off", "out"}),
+    "spanish": (replace(SPANISH, limit=15, close_at=10), 2, {"lay-off", "out"}),
     "house rules, two decks": (replace(HOUSE, max_rounds=2), 6, {"lay-off", "re-entry"}),
-    "forfeits": (replace(CLASSIC, max_rounds=1), 6, {"absent", "Forfeited", "drew and left"}),
+    "forfeits": (
+        replace(CLASSIC, max_rounds=1, close_at=15),
+        6,
+        {"absent", "Forfeited", "drew and left"},
+    ),
     "stalemate": (
         replace(CLASSIC, close_at=0, max_turns=4, max_rounds=1),
         4,
@@ -80,7 +85,7 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    page = browser.new_page(offline=True, reduced_motion="reduce")
+    page = browser.new_page(offline=True, reduced_motion="reduce", viewport=PHONE)
     problems = []
     page.on("console", lambda message: problems.append(message.text))
     page.on("pageerror", lambda error: problems.append(error.stack))
@@ -166,7 +171,7 @@ def check_showdown(step, showdown, settled):
 
 
 def test_a_seats_view_shows_only_what_it_knew(page, tmp_path):
-    match = one_match(tmp_path, replace(SPANISH, max_rounds=2), 3)
+    match = one_match(tmp_path, replace(SPANISH, max_rounds=1, close_at=12), 3)
     open_match(page, tmp_path, match, "#seat=1")
     known = 0
     for step, (now, settled) in zip(page.evaluate(WALK)[:-1], positions(match), strict=True):
@@ -208,7 +213,6 @@ def cup(tmp_path_factory):
 
 def test_names_stay_text_and_pages_fit_a_phone(page, cup):
     site, matches, _ = cup
-    page.set_viewport_size({"width": 360, "height": 740})
     pages = [path.as_uri() for path in site.rglob("*.html") if path.name != "replay.html"]
     pages.append(f"{(site / 'replay.html').as_uri()}#match={matches[-1].id}&at=end")
     for address in pages:
@@ -216,7 +220,7 @@ def test_names_stay_text_and_pages_fit_a_phone(page, cup):
         expect(page.locator("h1")).not_to_be_empty()
         assert page.inner_text(".brand") == MARKUP
         assert page.locator("img, [onclick]").count() == 0
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360, address
+        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], address
     assert MARKUP in page.inner_text("#fault")
 
 
@@ -244,6 +248,7 @@ def test_from_the_standings_to_a_fault(page, cup):
 
 def test_keys_links_and_swapped_seats(page, cup):
     site, (match, swapped, *_), _ = cup
+    page.emulate_media(reduced_motion="no-preference")
     page.goto(f"{(site / 'replay.html').as_uri()}#match={match.id}")
     position, felt = page.locator("#position"), page.locator("#felt")
     rounds = len(match.record.play.rounds)
