@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
+from chinchon_cli import completing
 from chinchon_referee.bots.settings import LONGEST_MS
 from chinchon_referee.tournament.event import MAX_DEALS
 
@@ -41,7 +42,12 @@ def _checked_page(_: object, __: object, file: Path | None) -> Path | None:
 
 
 rules = _together(
-    click.option("--rules", metavar="NAME|FILE", help="classic (the default), spanish, or a file."),
+    click.option(
+        "--rules",
+        metavar="NAME|FILE",
+        help="classic (the default), spanish, or a file.",
+        shell_complete=completing.rule_sets,
+    ),
     click.option(
         "--set", "settings", multiple=True, metavar="OPTION=VALUE", help="Change one rule option."
     ),

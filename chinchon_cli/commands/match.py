@@ -4,23 +4,23 @@ from typing import Any
 
 import click
 
-from chinchon_cli import options
-from chinchon_cli.output import print_json, say
+from chinchon_cli import completing, options
+from chinchon_cli.output import print_json
 from chinchon_cli.publishing import write_page
 from chinchon_cli.running import play_out
 from chinchon_cli.standings_view import first_faults, print_standings, standings_json
-from chinchon_cli.telling import Narrator
+from chinchon_cli.telling import Narrator, show_lines
 from chinchon_cli.terms import Flags
 from chinchon_protocol.notation import Dress
-from chinchon_referee.bots.log import as_text
 from chinchon_referee.tournament.export import exported
 from chinchon_referee.tournament.pool import InlinePool
-from chinchon_referee.tournament.results import StoredMatch
 from chinchon_referee.tournament.session import open_session
 
 
 @click.command("match")
-@click.argument("bots", nargs=-1, required=True, metavar="BOT BOT...")
+@click.argument(
+    "bots", nargs=-1, required=True, metavar="BOT BOT...", shell_complete=completing.bots
+)
 @click.option(
     "--deals", type=options.DEALS, metavar="N", help="Play N deals, each once per seat rotation."
 )
@@ -70,7 +70,7 @@ def command(
     inline = trace or not (deals or flags.cluster)
     with open_session(event, out, InlinePool if inline else flags.pool()) as session:
         lineup = tuple(bot.name for bot in event.bots)
-        coordinator = session.schedule([lineup], _show_lines if trace else None)
+        coordinator = session.schedule([lineup], show_lines if trace else None)
         play_out(session, coordinator)
         store, seed = session.store, session.store.info.seed
         single = None if deals else store.match_at(store.tables[0], 0)
@@ -79,7 +79,7 @@ def command(
             told = {"match": exported(single)} if single else {}
             print_json(standings_json(store, standings, coordinator.played) | {"seed": seed} | told)
         elif single:
-            _tell(single, dress, turns, logs)
+            Narrator(single.bots, dress, turns).tell_stored(single, logs)
         else:
             print_standings(store, standings)
             for fault in first_faults(store, standings):
@@ -88,21 +88,3 @@ def command(
             click.echo(f"\nTo repeat this: --seed {shlex.quote(seed)}")
         if single and html:
             write_page(store, single, html, dress)
-
-
-def _tell(match: StoredMatch, dress: Dress, turns: bool, logs: bool) -> None:
-    narrator = Narrator(match.bots, dress, turns)
-    match.replay(narrator)
-    narrator.tell_result(match.record.outcome)
-    for name, trace, seat in zip(
-        match.bots, match.record.play.traces, match.record.outcome.seats, strict=True
-    ):
-        if trace.log and logs:
-            click.echo(f"\n{name} printed:\n{trace.log}")
-        elif trace.log and not seat.fault:
-            say(f"{name} printed to its log; --logs shows it.")
-
-
-def _show_lines(name: str, direction: str, lines: bytes) -> None:
-    for line in as_text(lines).splitlines():
-        say(f"{name} {direction} {line}")

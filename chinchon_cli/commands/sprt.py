@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from chinchon_cli import options
+from chinchon_cli import completing, options
 from chinchon_cli.output import counted, print_json, progress_bar
 from chinchon_cli.standings_view import first_faults, standings_json
 from chinchon_cli.terms import Flags
@@ -16,8 +16,8 @@ _EXIT_CODES = {"better": 0, "not_better": 1, None: 3}
 
 
 @click.command("sprt")
-@click.argument("new")
-@click.argument("old")
+@click.argument("new", shell_complete=completing.bots)
+@click.argument("old", shell_complete=completing.bots)
 @click.option("--elo0", default=0.0, help="A lead that counts as no better (0).")
 @click.option("--elo1", default=20.0, help="A lead that counts as better (20).")
 @click.option("--alpha", default=0.05, help="The chance of a false 'better' (0.05).")
