@@ -14,12 +14,15 @@ from distributed import Client, LocalCluster
 from chinchon_bots import BUILT_INS
 from chinchon_bots.greedy import GreedyBot
 from chinchon_referee.match.in_process import play_bots
+from chinchon_referee.tournament import cluster_host
 from chinchon_referee.tournament.cluster import ClusterPool
 from chinchon_referee.tournament.cluster_host import ClusterHost
 from chinchon_referee.tournament.event_file import load_event
 from chinchon_referee.tournament.jobs import Played
 from chinchon_referee.tournament.session import open_session
 from chinchon_referee.tournament.stored import MatchRow, encode
+
+THREADS = 32
 
 
 def pretend_to_play(row, seconds_a_match):
@@ -28,17 +31,20 @@ def pretend_to_play(row, seconds_a_match):
         return Played(rows, seconds_a_match * len(rows), 0.0)
 
     ClusterHost.run = run
+    cluster_host.usable_cores = lambda: 2 * THREADS
 
 
 def main():
     record = play_bots([GreedyBot(), GreedyBot()])
     row = MatchRow(0, 0, bytes(16), encode(record.outcome), encode(record.play))
     with (
-        LocalCluster(n_workers=2, host="127.0.0.1", dashboard_address=None) as cluster,
+        LocalCluster(
+            n_workers=2, threads_per_worker=THREADS, host="127.0.0.1", dashboard_address=None
+        ) as cluster,
         Client(cluster) as client,
     ):
         pool = partial(ClusterPool, address=cluster.scheduler_address, most=None, say=print)
-        for seconds_a_match, deals in ((25.0, 1000), (0.003, 50_000)):
+        for seconds_a_match, deals in ((25.0, 2000), (0.003, 100_000)):
             client.run(pretend_to_play, row, seconds_a_match)
             with tempfile.TemporaryDirectory() as folder:
                 (file := Path(folder, "e.yaml")).write_text(

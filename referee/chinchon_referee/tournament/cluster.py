@@ -2,6 +2,7 @@
 
 import logging
 import queue
+import threading
 import time
 from collections import deque
 from collections.abc import Callable
@@ -27,6 +28,7 @@ from chinchon_referee.tournament.pool import Pool
 
 _CONNECT_SECONDS: Final = 10
 _ROLL_CALL_SECONDS: Final = 0.5
+_JOBS_PER_CORE: Final = 2  # One waits at the worker, so that no core idles for a round trip.
 
 
 class _Member(Struct):
@@ -61,11 +63,14 @@ class ClusterPool(Pool):
         self._waiting: deque[Job] = deque()
         self._in_flight: dict[Any, tuple[str, Job]] = {}
         self._done: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._results: queue.SimpleQueue[tuple[Any, Any]] = queue.SimpleQueue()
         self._next_roll_call = 0.0
         self._said_waiting = False
         self._client = _connect(address)
+        threading.Thread(target=self._collect, daemon=True).start()
 
     def close(self, gracefully: bool) -> None:
+        self._done.put(None)
         self._client.close()
 
     def _start(self, job: Job) -> None:
@@ -83,38 +88,52 @@ class ClusterPool(Pool):
             if time.monotonic() >= self._next_roll_call:
                 self._roll_call()
             try:
-                future = self._done.get(timeout=_ROLL_CALL_SECONDS)
+                future, result = self._results.get(timeout=_ROLL_CALL_SECONDS)
             except queue.Empty:
                 continue
-            if future not in self._in_flight:
-                continue
-            address, job = self._in_flight.pop(future)
-            member = self._members[address]
-            member.busy -= 1
+            if future in self._in_flight:  # Or else its worker was lost, and the job sent again.
+                address, job = self._in_flight.pop(future)
+                member = self._members[address]
+                member.busy -= 1
+                if not isinstance(result, RefereeError):
+                    member.has_snapshots.update(bot.digest for bot in job.bots)
+                self._dispatch()
+                return job, result
+
+    def _collect(self) -> None:
+        """Fetch results in batches, on a thread of its own.
+
+        Fetching from a worker that has just died blocks until the roll call cancels its futures.
+        """
+        while True:
+            done = [self._done.get()]
+            done += [self._done.get() for _ in range(self._done.qsize())]
+            if None in done:
+                return
             try:
-                result = future.result()
-            except (Exception, CancelledError) as error:  # Whatever Dask or the worker raised.
-                result = RefereeError(printable(f"the Dask worker {address} failed: {error!r}"))
-            if not isinstance(result, RefereeError):
-                member.has_snapshots.update(bot.digest for bot in job.bots)
-            self._dispatch()
-            return job, result
+                results = self._client.gather(done)
+            except (Exception, CancelledError):
+                results = list(map(_result_of, done))
+            for future, result in zip(done, results, strict=True):
+                self._results.put((future, result))
 
     def _dispatch(self) -> None:
-        for address, member in self._members.items():
-            while self._waiting and member.busy < member.slots:
-                job = self._waiting.popleft()
-                archives = {
-                    bot.digest: pack(bot)
-                    for bot in job.bots
-                    if not bot.is_built_in and bot.digest not in member.has_snapshots
-                }
-                # Bound beforehand, so that Dask does not search the job for tasks of its own.
-                run = partial(_run, job, archives)
-                future = self._client.submit(run, member.host, workers=[address], pure=False)
-                member.busy += 1
-                self._in_flight[future] = address, job
-                future.add_done_callback(self._done.put)
+        while self._waiting and self._members:
+            address, member = min(self._members.items(), key=lambda m: m[1].busy / m[1].slots)
+            if member.busy >= member.slots * _JOBS_PER_CORE:
+                return
+            job = self._waiting.popleft()
+            archives = {
+                bot.digest: pack(bot)
+                for bot in job.bots
+                if not bot.is_built_in and bot.digest not in member.has_snapshots
+            }
+            # Bound beforehand, so that Dask does not search the job for tasks of its own.
+            run = partial(_run, job, archives)
+            future = self._client.submit(run, member.host, workers=[address], pure=False)
+            member.busy += 1
+            self._in_flight[future] = address, job
+            future.add_done_callback(self._done.put)
 
     def _roll_call(self) -> None:
         self._next_roll_call = time.monotonic() + _ROLL_CALL_SECONDS
@@ -127,9 +146,7 @@ class ClusterPool(Pool):
         self._passed_over = {a: why for a, why in self._passed_over.items() if a in threads}
         for address in sorted(threads.keys() - self._members.keys() - self._passed_over.keys()):
             self._consider(address, threads[address])
-        self.capacity = min(
-            sum(member.slots for member in self._members.values()), self._most or 1 << 30
-        )
+        self.capacity = _JOBS_PER_CORE * sum(member.slots for member in self._members.values())
         if not self._members:
             if reasons := [why for why in self._passed_over.values() if why]:
                 raise InputError(f"no worker of the cluster can be used: {reasons[0]}")
@@ -156,10 +173,13 @@ class ClusterPool(Pool):
                 for member in self._members.values()
                 if member.machine.host == machine.host and member.machine.cores & machine.cores
             )
-            if (slots := min(threads, machine.usable_cores - taken)) < 1:
+            slots = min(threads, machine.usable_cores - taken)
+            if self._most:
+                slots = min(slots, self._most - sum(m.slots for m in self._members.values()))
+            if slots < 1:
                 self._passed_over[address] = ""
                 return
-            start = partial(ClusterHost, self._conditions, machine.usable_cores)
+            start = partial(ClusterHost, self._conditions, slots)
             host = self._client.submit(start, workers=[address], pure=False)
             self._members[address] = _Member(machine, slots, host)
 
@@ -180,6 +200,13 @@ class ClusterPool(Pool):
 
 def _run(job: Job, archives: dict[str, bytes], host: ClusterHost) -> Any:
     return host.run(job, archives)
+
+
+def _result_of(future: Any) -> Any:
+    try:
+        return future.result()
+    except (Exception, CancelledError) as error:  # Whatever Dask or its worker raised.
+        return RefereeError(printable(f"a Dask worker failed: {error!r}"))
 
 
 def _connect(address: str) -> Any:

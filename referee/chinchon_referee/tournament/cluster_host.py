@@ -64,9 +64,10 @@ class ClusterHost:
     """Dask holds this for the coordinator and drops it when that goes, which ends every bot."""
 
     def __init__(self, conditions: Conditions, slots: int) -> None:
+        self._cores = threading.Semaphore(slots)
         cleanup = ExitStack()
         self._workspace = cleanup.enter_context(temporary_workspace())
-        self._setup = conditions, self._workspace, slots
+        self._setup = conditions, self._workspace, usable_cores()
         self._idle: list[Worker] = []
         self._all: list[Worker] = []
         self._unpacking = threading.Lock()
@@ -75,6 +76,10 @@ class ClusterHost:
 
     def run(self, job: Job, archives: Mapping[str, bytes]) -> Any:
         """The job's result or a RefereeError. `archives` has snapshots by digest."""
+        with self._cores:
+            return self._run(job, archives)
+
+    def _run(self, job: Job, archives: Mapping[str, bytes]) -> Any:
         try:
             bots = tuple(self._unpacked(bot, archives) for bot in job.bots)
             worker = self._take_worker()
