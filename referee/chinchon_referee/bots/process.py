@@ -5,7 +5,7 @@ import select
 import signal
 from collections.abc import Callable
 from contextlib import suppress
-from time import perf_counter, sleep
+from time import perf_counter, sleep, thread_time
 from typing import Final
 
 from msgspec import Struct
@@ -110,12 +110,12 @@ class BotProcess:
 
     def check_limits(self, cost_share: int) -> Failure | None:
         """Measure the tree if that would take no more than one part in `cost_share` of the time."""
-        now = perf_counter()
-        if now < self._next_measurement(cost_share):
+        if perf_counter() < self._next_measurement(cost_share):
             return None
+        before = thread_time()  # Not wall time, which a busy bot could stretch.
         excess = self.tree.excess()
         self._measured_at = perf_counter()
-        self._measuring_cost = self._measured_at - now
+        self._measuring_cost = thread_time() - before
         return Failure("resources", excess) if excess else None
 
     def trust(self) -> None:

@@ -44,7 +44,9 @@ def environment(bot: Program, scratch: Path, conditions: Conditions) -> dict[str
     }
     if not conditions.sandbox:
         return {**os.environ, **ours, **dict(bot.env)}
+    python_path = map(os.path.abspath, os.environ.get("PYTHONPATH", "").split(os.pathsep))
     toolchains = {
+        "PYTHONPATH": os.pathsep.join(path for path in python_path if path in _package_homes()),
         "RUSTUP_HOME": _rustup_home(),
         "PYTHONUSERBASE": site.getuserbase() if site.ENABLE_USER_SITE else "",
         **{name: os.environ.get(name, "") for name in ("PYENV_VERSION", "LD_LIBRARY_PATH")},
@@ -64,14 +66,19 @@ def _shared_paths(secrets: tuple[str, ...]) -> list[str]:
     paths = [*_SYSTEM, *(path for pattern in _ETC for path in glob(f"/etc/{pattern}"))]
     paths += [*_prefix(Path(sys.prefix)), *_prefix(Path(sys.base_prefix)), *site.getsitepackages()]
     paths += [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
-    for package in _PACKAGES:
-        if (spec := find_spec(package)) and spec.origin:
-            paths.append(str(Path(spec.origin).parents[1]))
+    paths += _package_homes()
     if rustup := _rustup_home():
         paths.append(rustup)
     for tool in _TOOLS:
         paths += _installation(shutil.which(tool))
     return _around(paths, (*secrets, *_NOT_SYSTEM))
+
+
+@cache
+def _package_homes() -> list[str]:
+    """Where the SDK and the built-ins are imported from, however they were installed."""
+    specs = filter(None, map(find_spec, _PACKAGES))
+    return [str(Path(spec.origin).parents[1]) for spec in specs if spec.origin]
 
 
 def _own_runtime(bot: Program) -> list[str]:

@@ -27,7 +27,7 @@ class Usage(Struct):
     def excess(self, limits: Limits) -> str | None:
         """The limit that this is past, in words."""
         if self.processes > limits.processes:
-            return f"it ran {self.processes} processes, and the limit is {limits.processes}"
+            return f"it ran {self.processes} processes or more, and the limit is {limits.processes}"
         most_threads = max(_MIN_THREADS, limits.processes * THREADS_PER_PROCESS)
         if self.threads > most_threads:
             return f"it ran {self.threads} threads, and the limit is {most_threads}"
@@ -42,6 +42,8 @@ def measure(group: int, folders: Sequence[Path], limits: Limits) -> Usage:
     usage = Usage(disk=sum(_folder_size(folder, limits.scratch_mb << 20) for folder in folders))
     unlinked: dict[int, int] = {}
     for pid in psutil.pids():
+        if usage.processes > limits.processes:
+            break  # It may be forking faster than it can be counted.
         try:
             if os.getpgid(pid) != group:
                 continue
