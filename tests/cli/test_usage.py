@@ -87,6 +87,11 @@ def test_the_output_of_rules_is_a_rules_file(tmp_path):
         assert load_rules(str(tmp_path / "rules.yaml")) == load_rules(str(example)) != Rules()
 
 
+def test_an_empty_rules_file_is_not_taken_for_classic(tmp_path):
+    (tmp_path / "rules.yaml").write_text("")
+    assert "is empty" in run("rules", tmp_path / "rules.yaml", code=2).stderr
+
+
 def test_the_manuals_table_of_options_is_true(tmp_path):
     manual = (ROOT / "docs" / "rules.md").read_text()
     table = re.findall(r"^\| `(\w+)` \| `(.*?)`†? \| `(.*?)`†? \|", manual, re.MULTILINE)

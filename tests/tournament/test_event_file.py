@@ -28,6 +28,11 @@ def test_yamls_traps_do_not_bite(tmp_path):
     assert (event.seed, event.conditions.sandbox, event.format) == ("007", False, "gauntlet")
 
 
+def test_names_keep_their_joiners_and_get_plain_spaces(tmp_path):
+    event = load(tmp_path, 'bots: [greedy, {name: "Jose\\u0301\\u00a0a\\u200cb", run: random}]')
+    assert event.bots[1].name == "Jos\u00e9 a\u200cb"
+
+
 def test_a_given_name_is_kept_and_a_default_one_is_numbered(tmp_path):
     event = load(tmp_path, "bots: [greedy, {name: greedy, run: random}, greedy]")
     assert [bot.name for bot in event.bots] == ["greedy#2", "greedy", "greedy#3"]

@@ -21,7 +21,7 @@ from chinchon_referee.bots.languages import (
 from chinchon_referee.bots.program import PYTHON, Program
 from chinchon_referee.errors import InputError
 from chinchon_referee.files.loader import load, similar_file
-from chinchon_referee.files.suggest import did_you_mean, one_of, printable, quoted
+from chinchon_referee.files.suggest import as_name, did_you_mean, one_of, quoted
 
 MANIFESTS: Final = ("bot.yaml", "bot.yml")
 LONGEST_NAME: Final = 80
@@ -101,10 +101,7 @@ def with_distinct_names(bots: Sequence[Program]) -> list[Program]:
 
 
 def clean_name(name: str) -> str:
-    """A name that is safe to print, and the same whichever way a system composes its accents."""
-    from unicodedata import normalize
-
-    return printable(normalize("NFC", name).strip())[:LONGEST_NAME] or "bot"
+    return as_name(name)[:LONGEST_NAME] or "bot"
 
 
 def _built_in(name: str, built_ins: BuiltIns) -> Program:

@@ -20,6 +20,7 @@ class Document(Generic[T]):
     def __init__(self, path: Path, value: T, root: Node) -> None:
         self.path = path
         self.value = value
+        self.is_empty = root.is_empty
         self._root = root
         self._folder = path.absolute().parent
         self._mistakes = Mistakes(str(path))

@@ -129,6 +129,8 @@ def _no_such_rules(name: str, path: Path) -> str:
 def _rules_file(path: Path) -> Rules:
     document = load(path, cast("type[RulesSection]", RulesSection))
     section = document.value
+    if document.is_empty:
+        document.problem((), "the file is empty; `chinchon rules` prints one to start from")
     # One rules file cannot name another, so there are no loops to find.
     if isinstance(section, str) and not _preset(section):
         expected = f"expected a rule set ({one_of(PRESETS)}) or lines of `option: value`"

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Final
 
 LONGEST_ECHO: Final = 60
+_JOINERS: Final = "\u200c\u200d"  # Invisible, but part of Persian words and of emoji.
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
@@ -18,6 +19,14 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
 def printable(text: str) -> str:
     """The text with control characters escaped, so that it cannot drive a terminal."""
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+
+
+def as_name(text: str) -> str:
+    """A name or title that is safe to print, however a system writes its accents and spaces."""
+    from unicodedata import category, normalize
+
+    spaced = (" " if category(char) == "Zs" else char for char in normalize("NFC", text).strip())
+    return "".join(char if char in _JOINERS else printable(char) for char in spaced)
 
 
 def shortened(text: str) -> str:

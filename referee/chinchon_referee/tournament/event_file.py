@@ -25,7 +25,7 @@ from chinchon_referee.errors import InputError
 from chinchon_referee.files.loader import Document, load, similar_file
 from chinchon_referee.files.nodes import KeyPath
 from chinchon_referee.files.rules import RulesSection, rules_in, seats_problem
-from chinchon_referee.files.suggest import printable, quoted
+from chinchon_referee.files.suggest import as_name, quoted
 from chinchon_referee.tournament.event import (
     MAX_BOTS,
     MAX_DEALS,
@@ -99,7 +99,7 @@ def load_event(path: Path, built_ins: BuiltIns) -> Event:
         document.problem(("format",), "a gauntlet needs its champion first under `bots`")
     event = Event(
         "tournament",
-        printable(file.name or path.stem),
+        as_name(file.name or path.stem),
         rules,
         conditions,
         file.seed,
@@ -201,7 +201,7 @@ def _entry_bot(
     return replace(
         bot,
         name=clean_name(entry.name or bot.name),
-        team=printable(entry.team),
+        team=as_name(entry.team),
         env=tuple(sorted(entry.env.items())),
         allow_read=tuple(map(str, filter(None, readable))),
     )
