@@ -52,6 +52,10 @@ def test_a_folder_with_its_own_virtual_environment(tmp_path):
     assert plays("ana", tmp_path) == "ana"
 
 
+def test_a_built_in_by_its_path(tmp_path):
+    assert plays(ROOT / "sample_bots" / "chinchon_bots" / "random_bot.py", tmp_path) == "random_bot"
+
+
 def test_a_c_file_is_compiled(tmp_path):
     require("cc")
     assert plays(ROOT / "tests" / "benchmarks" / "instant.c", tmp_path) == "instant"

@@ -20,7 +20,7 @@ def event_rules(folder, section):
 @pytest.mark.parametrize(
     ("section", "rules"),
     [
-        ("", CLASSIC),
+        ("{}", CLASSIC),
         ("Spanish", SPANISH),
         ("{jokers: '2'}", Rules(jokers=2)),
         ("{preset: SPANISH, jokers: }", SPANISH),

@@ -125,6 +125,11 @@ def test_two_entries_with_one_name_are_refused(cup, entries):
     assert "both be named 'ana'" in cup.refusal()
 
 
+def test_an_entry_cannot_take_the_name_of_the_organisers_bot(cup, entries):
+    write_bot(entries / "greedy.py")
+    assert set(rows(cup.play())) == {"greedy", "random", "greedy#entry"}
+
+
 def test_a_guessable_seed_is_refused(cup, entries):
     assert "20 characters" in cup.refusal("--seed", "42")
     assert "cup.yaml:" in cup.set(seed=42).refusal()

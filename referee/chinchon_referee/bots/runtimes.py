@@ -46,7 +46,7 @@ def environment(bot: Program, scratch: Path, conditions: Conditions) -> dict[str
         return {**os.environ, **ours, **dict(bot.env)}
     python_path = map(os.path.abspath, os.environ.get("PYTHONPATH", "").split(os.pathsep))
     toolchains = {
-        "PYTHONPATH": os.pathsep.join(path for path in python_path if path in _package_homes()),
+        "PYTHONPATH": os.pathsep.join(path for path in python_path if path in import_folders()),
         "RUSTUP_HOME": _rustup_home(),
         "PYTHONUSERBASE": site.getuserbase() if site.ENABLE_USER_SITE else "",
         **{name: os.environ.get(name, "") for name in ("PYENV_VERSION", "LD_LIBRARY_PATH")},
@@ -66,19 +66,25 @@ def _shared_paths(secrets: tuple[str, ...]) -> list[str]:
     paths = [*_SYSTEM, *(path for pattern in _ETC for path in glob(f"/etc/{pattern}"))]
     paths += [*_prefix(Path(sys.prefix)), *_prefix(Path(sys.base_prefix)), *site.getsitepackages()]
     paths += [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
-    paths += _package_homes()
+    paths += import_folders()
     if rustup := _rustup_home():
         paths.append(rustup)
     for tool in _TOOLS:
         paths += _installation(shutil.which(tool))
-    return _around(paths, (*secrets, *_NOT_SYSTEM))
+    # A built-in or a starter is still public when someone enters it by its path.
+    public = tuple(os.path.join(os.path.realpath(folder), "") for folder in _package_folders())
+    return _around(paths, (*(s for s in secrets if not s.startswith(public)), *_NOT_SYSTEM))
 
 
 @cache
-def _package_homes() -> list[str]:
-    """Where the SDK and the built-ins are imported from, however they were installed."""
+def _package_folders() -> list[str]:
     specs = filter(None, map(find_spec, _PACKAGES))
-    return [str(Path(spec.origin).parents[1]) for spec in specs if spec.origin]
+    return [os.path.dirname(spec.origin) for spec in specs if spec.origin]
+
+
+def import_folders() -> list[str]:
+    """Where the SDK and the built-ins are imported from, however they were installed."""
+    return [os.path.dirname(folder) for folder in _package_folders()]
 
 
 def _own_runtime(bot: Program) -> list[str]:

@@ -16,7 +16,7 @@ from typing import Final
 import psutil
 
 from chinchon_referee.bots.program import PYTHON, Program
-from chinchon_referee.bots.runtimes import environment, readable_paths
+from chinchon_referee.bots.runtimes import environment, import_folders, readable_paths
 from chinchon_referee.bots.sandbox import confinement
 from chinchon_referee.bots.settings import Conditions
 from chinchon_referee.bots.usage import Usage, measure, oom_kills
@@ -92,6 +92,7 @@ class ProcessTree:
                 modules = [path for path in own if path.endswith(".py")]
                 # Python lists a folder to import from it.
                 listable = [os.path.dirname(path) for path in modules] if modules[1:] else []
+                listable += import_folders()
                 largest_file = (conditions.limits.scratch_mb << 20) + 1
                 confine = launching.enter_context(
                     confinement(readable, listable, [*map(str, self._writable)], largest_file)

@@ -10,7 +10,7 @@ from msgspec.structs import astuple, replace
 from chinchon_referee.bots.naming import BuiltIns
 from chinchon_referee.errors import InputError
 from chinchon_referee.files.loader import Document, load, similar_file
-from chinchon_referee.files.suggest import printable, quoted
+from chinchon_referee.files.suggest import as_name, quoted
 from chinchon_referee.teaching.loading import COURSE, load_scripts, script_paths, secrets_of
 from chinchon_referee.teaching.script import STUDENT, TitledScript
 from chinchon_referee.teaching.script_file import MAX_WEIGHT, Texts, Weight
@@ -109,7 +109,7 @@ def load_class(path: Path, built_ins: BuiltIns) -> Assignment:
     secrets = (*conditions.secrets, *secrets_of(exercises))
     event = Event(
         "grade",
-        printable(file.name or path.stem),
+        as_name(file.name or path.stem),
         rules,
         replace(conditions, secrets=secrets),
         file.seed,

@@ -72,8 +72,9 @@ class Coordinator:
             return None
         table, positions, scope = work
         # Smaller jobs near the end, so that the workers finish together.
-        size = min(self._job_size, math.ceil(self.missing / max(1, self._pool.capacity) / 2))
-        size = max(1, size)
+        size = math.ceil(self.missing / max(1, self._pool.capacity) / 2)
+        # Each worker that joins a table of a class must start its bots, so one keeps all of it.
+        size = max(1, size if self._store.info.kind == "grade" else min(size, self._job_size))
         if positions[size:]:
             self._first.appendleft((table, positions[size:], scope))
         if table.id not in self._benches:

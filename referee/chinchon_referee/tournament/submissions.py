@@ -53,9 +53,11 @@ def gather(event: Event, workspace: Path, secrets: Collection[str]) -> Field:
     entries = list(filter(_is_submission, entries))
     if len(entries) + len(event.bots) > MAX_BOTS:
         raise InputError(printable(f"{event.submissions} makes more than {MAX_BOTS} bots"))
-    names = {bot.name: "a bot of the event's file" for bot in event.bots}
+    names: dict[str, str] = {}
+    organisers = {bot.name for bot in event.bots}
     for entry in entries:
         name = clean_name(entry.name if entry.is_dir() else entry.stem.removesuffix(".tar"))
+        name = f"{name}#entry" if name in organisers else name
         if name in names:
             raise InputError(
                 f"{printable(str(event.submissions))}: {quoted(entry.name)} and {names[name]} "
