@@ -89,6 +89,16 @@ def test_an_event_with_no_matches_yet(tmp_path):
     assert "no matches yet" in report(tmp_path).page.read_text()
 
 
+def test_a_gauntlet_draws_ratings(tmp_path):
+    store_event(tmp_path, BOTS, [("ana", "luis"), ("ana", "cheat")], SHORT, format="gauntlet")
+    page = report(tmp_path).page.read_text()
+    with read_results(tmp_path) as results:
+        *played, waiting = results.standings().standings
+    drawn = re.findall(r'class="value"><b>(\d+)</b>', page)
+    assert drawn == [f"{row.rating:.0f}" for row in played]
+    assert waiting.name == "eva" and "no matches yet" in page
+
+
 def test_a_class_makes_no_pages(tmp_path):
     (match, *_) = cup(tmp_path, deals=1, kind="grade")
     with pytest.raises(InputError, match="same deals"):

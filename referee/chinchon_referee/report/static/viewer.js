@@ -100,6 +100,7 @@ function dealOf(matchId) {
       if (past.kind === "draw" && at < index) continue;
       const words = past.turn ? Words.move(scene, past) : html("span", {}, Words.telling({ ...scene, frame: past }, true));
       lines.push(html("li", { class: past.turn ? "turn" : past.kind, "aria-current": at === index && "step", click: () => jump(at) }, words));
+      if (past.reshuffled) lines.push(html("li", { class: "reshuffle" }, "The pile becomes a new stock"));
     }
     fill("moves-title", frame.round ? `Round ${frame.round}` : "No cards were dealt");
     const list = fill("moves", lines);
