@@ -38,7 +38,7 @@ class Failing(InProcessSeat):
         return self.fault
 
     def refuse(self, rule):
-        return Fault("illegal", rule, request="the hand that it held", log=LOG)
+        return Fault("illegal", rule, "the hand that it held", log=LOG, advice="Use /srv/cup/py.")
 
 
 class Hunter(Failing):

@@ -49,6 +49,7 @@ def public_fault(fault: Fault, with_logs: bool, deal_finished: bool = True) -> F
         fault,
         rule=without_paths(fault.rule),
         reply=without_paths(fault.reply),
+        advice=without_paths(fault.advice),
         log=without_paths(fault.log) if with_logs else "",
     )
 
