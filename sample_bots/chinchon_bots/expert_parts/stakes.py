@@ -27,8 +27,7 @@ def chance_to_outlast(rooms: ArrayLike, rival_rooms: ArrayLike) -> Floats:
     edge = np.where(
         (own < 0) | (rival < 0), np.sign(own - rival), (1 - 2 * _UPSETS) * error_function
     )
-    chances: Floats = 0.5 + 0.5 * edge
-    return chances
+    return (0.5 + 0.5 * edge).astype(np.float32, copy=False)
 
 
 def _staying_power(rooms: Floats) -> Floats:

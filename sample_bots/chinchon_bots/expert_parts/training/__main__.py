@@ -11,8 +11,8 @@ from chinchon_bots.expert_parts.training.self_play import SelfPlay
 
 STEPS: Final = 40_000
 # Over the last steps, the rate and the noise fall in a straight line to their second values.
-_COOLING_STEPS: Final = 20_000
-_RATE: Final = (7e-4, 1e-5)
+_COOLING_STEPS: Final = 6000
+_RATE: Final = (6e-4, 1e-5)
 _NOISE: Final = (0.02, 0.008)
 _REPORT_EVERY: Final = 1000
 

@@ -11,7 +11,7 @@ from chinchon_bots.expert_parts.network import Floats, Network
 _MOMENTUM: Final = 0.9
 _SQUARES_KEPT: Final = 0.999
 _WEIGHT_DECAY: Final = 0.01
-_AVERAGE_KEPT: Final = 0.998
+_AVERAGE_KEPT: Final = 0.999
 _TINY: Final = 1e-12
 
 
