@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SOURCES := chinchon_cli protocol referee sample_bots tests examples
 
-.PHONY: demo test lint bench dev
+.PHONY: demo test test-compiled lint bench dev
 
 # The demo's bots are this project's own, so it may run where the kernel has no sandbox.
 demo: .venv/has-base
@@ -12,6 +12,12 @@ demo: .venv/has-base
 
 test: .venv/has-test
 	$(BIN)/pytest -n auto --dist worksteal -q
+
+# The same tests, on the optional compiled build. TESTS narrows them.
+test-compiled:
+	$(PYTHON) -m venv .venv/compiled
+	HATCH_BUILD_HOOKS_ENABLE=1 .venv/compiled/bin/pip install --quiet '.[test]'
+	.venv/compiled/bin/pytest -n auto --dist worksteal -q $(TESTS)
 
 lint: .venv/has-dev
 	$(BIN)/ruff check $(SOURCES)

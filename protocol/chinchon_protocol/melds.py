@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import combinations
-from typing import Final
-
-from msgspec import Struct
+from typing import Final, NamedTuple
 
 from chinchon_protocol.bags import (
     EVERY_SUIT,
@@ -31,7 +29,7 @@ MIN_NATURALS: Final = 2
 Candidate = tuple[int, Bag]
 
 
-class Meld(Struct, frozen=True, gc=False):
+class Meld(NamedTuple):
     """A valid meld as written, which fixes what each joker stands for."""
 
     cards: tuple[Card, ...]

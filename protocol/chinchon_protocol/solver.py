@@ -7,9 +7,8 @@ that its arrangements are worked out once.
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Final
-
-from msgspec import Struct
+from itertools import accumulate
+from typing import Final, NamedTuple
 
 from chinchon_protocol.bags import (
     EVERY_SUIT,
@@ -23,6 +22,7 @@ from chinchon_protocol.bags import (
     Bag,
     distinct,
     minus,
+    plus,
     ranks_of,
     size,
 )
@@ -40,7 +40,7 @@ _SEVEN_IN_A_ROW: Final = (1 << HAND_SIZE) - 1
 _CORES_REMEMBERED: Final = 30_000
 
 
-class Arrangement(Struct, gc=False):
+class Arrangement(NamedTuple):
     """A hand laid out. `points` is what the loose cards cost."""
 
     melds: list[tuple[Card, ...]]
@@ -56,6 +56,9 @@ class Solver(MeldBook):
         naturals = [card for card in self.bit if card != self.joker]
         self._too_dear_to_keep = self.bag(c for c in naturals if self.value[c] > rules.close_at)
         self._close_at = rules.close_at
+        # Outside natural melds, a hand has no more than two suits of any rank.
+        cheapest = sorted(self.value[rank + SUITS[0]] for rank in RANKS[rules.deck] * 2)
+        self._most_strays_to_keep = sum(total <= rules.close_at for total in accumulate(cheapest))
         self._worth_at_least = [
             sum(bit for card, bit in self.bit.items() if self.value[card] >= points)
             for points in range(max(self.value.values()) + 1)
@@ -78,13 +81,14 @@ class Solver(MeldBook):
 
     def points_if_taken(self, cards: Sequence[Card], top: Card) -> int:
         """The fewest loose points after taking `top` from the pile and making a legal discard."""
-        hand = [*cards, top]
-        return min(self.bag_points_after(self.bag(hand), self.discards(hand, top)).values())
+        return self.bag_points_if_taken(self.bag(cards), cards, top)
 
     def discards(self, cards: Sequence[Card], taken: Card | None = None) -> list[Card]:
         """The cards that may be discarded, each name once. `taken` came from the pile."""
-        banned = None if self.rules.discard_taken else taken
-        return [card for card in dict.fromkeys(cards) if card != banned]
+        names = list(dict.fromkeys(cards))
+        if taken is not None and not self.rules.discard_taken and taken in names:
+            names.remove(taken)
+        return names
 
     def closes(self, cards: Sequence[Card], taken: Card | None = None) -> list[Card]:
         """The cards that these eight may close with, whatever the turn and the totals."""
@@ -120,6 +124,10 @@ class Solver(MeldBook):
             cards = in_melds
         return after
 
+    def bag_points_if_taken(self, bag: Bag, cards: Sequence[Card], top: Card) -> int:
+        discards = self.discards([*cards, top], top)
+        return min(self.bag_points_after(plus(bag, self.bit[top]), discards).values())
+
     def bag_closes(self, bag: Bag, discards: Sequence[Card], most: int) -> list[Card]:
         """Those of `discards` that leave a legal close with at most `most` loose points."""
         rules, bit = self.rules, self.bit
@@ -145,7 +153,13 @@ class Solver(MeldBook):
             stray = bag ^ _natural_core(bag)
         else:
             naturals = bag & NATURALS
-            stray = naturals ^ (_paired(bag) if bag & JOKERS else _natural_core(naturals))
+            stray = naturals ^ _natural_core(naturals)
+            if bag & JOKERS:
+                # A lone joker melds two of those cards at most, unless it fills a longer run's gap.
+                too_many = stray.bit_count() > self._most_strays_to_keep + 3
+                if too_many and bag & JOKERS == ONE_JOKER and not _has_long_gapped_run(stray):
+                    return False
+                stray = naturals ^ _paired(bag)
         dear = stray & self._too_dear_to_keep
         if dear & dear - 1:
             return False
@@ -236,6 +250,10 @@ def _repeated_ranks(naturals: Bag) -> int:
     low, high = naturals & _TWO_SUITS, naturals >> 28
     both, either = low & high, low | high
     return (both | both >> 14 | either & either >> 14) & LANE
+
+
+def _has_long_gapped_run(naturals: Bag) -> bool:
+    return naturals & naturals >> 3 & (naturals >> 1 | naturals >> 2) != 0
 
 
 def _paired(bag: Bag) -> Bag:

@@ -30,7 +30,7 @@ def test_a_write_to_a_bot_that_does_not_read_times_out(launch):
 
 
 def test_a_reply_that_is_waiting_at_the_deadline_is_on_time(launch):
-    process = launch("")
+    process = launch("""def draw(m): os.write(1, b'{"action":"draw","from":"stock"}\\n')""")
     process.send(DRAW)
     wait_until(lambda: process.poll_stdout(10))
     assert process.wait(Stopwatch(), 0, lambda: None).source == "stock"

@@ -10,7 +10,7 @@ from hatchling.builders.wheel import WheelBuilder
 
 from tests.support.cli import ROOT
 
-PACKAGES = ("chinchon_cli", "protocol", "referee", "sample_bots")
+PACKAGES = [ROOT / "chinchon_cli", *ROOT.glob("*/chinchon_*/")]
 
 
 def test_the_wheel_has_every_file_and_plays_from_anywhere(tmp_path):
@@ -18,10 +18,10 @@ def test_the_wheel_has_every_file_and_plays_from_anywhere(tmp_path):
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(tmp_path / "site")
         packed = set(archive.namelist())
+    assert len(PACKAGES) == 4
     for package in PACKAGES:
-        start = ROOT if package == "chinchon_cli" else ROOT / package
-        files = (path for path in (ROOT / package).rglob("*") if path.is_file())
-        assert {str(f.relative_to(start)) for f in files if "__pycache__" not in f.parts} <= packed
+        files = (f for f in package.rglob("*") if f.is_file() and "__pycache__" not in f.parts)
+        assert {str(file.relative_to(package.parent)) for file in files} <= packed
     script = "import chinchon_referee as r, chinchon_cli.main as m; print(r.__file__); m.main()"
     done = subprocess.run(
         [sys.executable, "-c", script, "match", "greedy", "random"],

@@ -119,6 +119,10 @@ class BotHost:
         )
         return with_advice(fault, bot, self.conditions, unflushed), log
 
+    @property
+    def running(self) -> int:
+        return len(self._awake)
+
     def wake(self, process: BotProcess) -> None:
         process.resume()
         self._awake.add(process)

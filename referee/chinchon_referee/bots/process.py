@@ -118,10 +118,10 @@ class BotProcess:
         self._measuring_cost = thread_time() - before
         return Failure("resources", excess) if excess else None
 
-    def trust(self) -> None:
-        """Allow the quick path until the tree is next due to be measured."""
+    def trust(self, running: int) -> None:
+        """Allow the quick path until this tree, one of so many running, is due to be measured."""
         if self.reader.is_empty and not self.unsent and not self.is_suspended:
-            self.trusted_until = self._next_measurement(cost_share=500)
+            self.trusted_until = self._next_measurement(cost_share=max(500, 125 * running))
 
     def take_log(self) -> str:
         with suppress(BlockingIOError):

@@ -1,7 +1,7 @@
-"""A bot process at a seat: its clock, and the quick path of one write, one poll and one read."""
+"""A bot process at a seat: its clock, and the quick path of one write and one read."""
 
 from collections.abc import Hashable
-from os import read, write
+from os import sched_yield, write
 from time import perf_counter
 from typing import Final
 
@@ -21,8 +21,9 @@ _QUICK_SECONDS: Final = QUICK_MS / 1000
 # A bot that was slow has the others suspended ahead of this many more of its requests.
 _WARY_REQUESTS: Final = 8
 
-_encode = msgspec.json.Encoder().encode
-_known_reply = KNOWN_LINES.get
+_NEWLINE: Final = ord("\n")
+
+_encode_into: Final = msgspec.json.Encoder().encode_into
 
 
 class ProcessSeat(Seat):
@@ -43,8 +44,9 @@ class ProcessSeat(Seat):
         self._move_seconds = clock.move_ms / 1000
         self._bank_seconds = clock.bank_ms / 1000
         self._quick_seconds = min(_QUICK_SECONDS, self._move_seconds)
-        self._held = b""
-        self._sent = b""
+        # Notices that wait for a request; or, with nothing held, the lines last sent.
+        self._lines = bytearray()
+        self._held_bytes = 0
         self._heard = b""
 
     def start(self) -> Fault | None:
@@ -55,19 +57,19 @@ class ProcessSeat(Seat):
             return process
         self.process = process
         self.hints = process.hints
-        self._stdin, self._stdout = process.tree.stdin, process.tree.stdout
-        self._poll = process.poll_stdout
+        self._stdin, self._read = process.tree.stdin, process.tree.read_stdout
         return None
 
     def tell(self, notice: Notice) -> None:
-        self._held += _encode(notice) + b"\n"
+        _encode_into(notice, self._lines, self._held_bytes)
+        self._lines.append(_NEWLINE)
+        self._held_bytes = len(self._lines)
 
     def ask(self, request: DrawRequest | DiscardRequest) -> Reply | Fault:
-        data = _encode(request) + b"\n"
-        if self._held:
-            data = self._held + data
-            self._held = b""
-        self._sent = data
+        data = self._lines
+        _encode_into(request, data, self._held_bytes)
+        data.append(_NEWLINE)
+        self._held_bytes = 0
         started = perf_counter()
         if started > self.process.trusted_until:
             return self._ask_carefully()
@@ -75,29 +77,36 @@ class ProcessSeat(Seat):
         written = 0
         try:
             written = write(self._stdin, data)
-            if self._poll(QUICK_MS):
-                heard = read(self._stdout, LONGEST_KNOWN_LINE)
+            # The write usually hands the core to the bot, so that its reply is there already.
+            heard = self._read(LONGEST_KNOWN_LINE) or self._read_soon()
         except (BlockingIOError, BrokenPipeError):
             pass
         seconds = perf_counter() - started
-        reply = _known_reply(heard)
+        reply = KNOWN_LINES.get(heard)
         if reply is None or seconds > self._quick_seconds or written != len(data):
-            self.process.unsent = data[written:]
+            self.process.unsent = bytes(data[written:])
             return self._await_reply(Stopwatch(started), heard)
         self._heard = heard
         self.think_times.append(seconds)
         return reply
 
+    def _read_soon(self) -> bytes:
+        sched_yield()  # A sleep with a timeout costs several times as much.
+        if heard := self._read(LONGEST_KNOWN_LINE):
+            return heard
+        self.process.poll_stdout(QUICK_MS)
+        return self._read(LONGEST_KNOWN_LINE) or b""
+
     def _ask_carefully(self) -> Reply | Fault:
-        process = self.process
+        process, lines = self.process, bytes(self._lines)
         if self._trace:
-            self._trace(self._bot.name, ">", self._sent)
+            self._trace(self._bot.name, ">", lines)
         if process.wary_requests:
             process.wary_requests -= 1
             self._suspend_others()
         self._host.wake(process)
         watch = Stopwatch()
-        process.send(self._sent)
+        process.send(lines)
         return self._await_reply(watch, b"")
 
     def _await_reply(self, watch: Stopwatch, heard: bytes) -> Reply | Fault:
@@ -123,7 +132,7 @@ class ProcessSeat(Seat):
         if isinstance(reply, Failure):
             return self._condemn(reply)
         if not process.wary_requests and not self._trace:
-            process.trust()
+            process.trust(self._host.running)
         return reply
 
     def _left_after_its_last_match(self, failure: Failure) -> bool:
@@ -148,16 +157,17 @@ class ProcessSeat(Seat):
         return self._condemn(Failure("illegal", rule))
 
     def _condemn(self, failure: Failure) -> Fault:
-        request = self._sent.splitlines()[-1]
+        request = bytes(self._lines).splitlines()[-1]
         fault, self.log = self._host.condemn(self.process, self._bot, failure, request, self._heard)
         return fault
 
     def finish(self, notice: MatchEnd) -> None:
         process = self.process
         self.tell(notice)
+        lines = bytes(self._lines)
         if self._trace:
-            self._trace(self._bot.name, ">", self._held)
-        process.send(self._held)
+            self._trace(self._bot.name, ">", lines)
+        process.send(lines)
         process.has_played = True
         self.log = process.take_log()
         self._host.keep_idle(self._key, process)

@@ -1,5 +1,7 @@
 """What the runner needs from whoever sits at a seat: a process, a script, a person or a record."""
 
+from mypy_extensions import mypyc_attr
+
 from chinchon_protocol.messages import (
     DiscardRequest,
     DrawRequest,
@@ -11,6 +13,7 @@ from chinchon_protocol.messages import (
 from chinchon_referee.bots.faults import Fault
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Seat:
     """One seat for one match. Only `ask` must be written.
 

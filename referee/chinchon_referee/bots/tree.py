@@ -8,7 +8,7 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Final
@@ -69,6 +69,7 @@ class ProcessTree:
             raise
         assert self._child.stdin and self._child.stdout and self._child.stderr
         self.close_stdin = self._child.stdin.close
+        self.read_stdout: Callable[[int], bytes | None] = self._child.stdout.read
         self.stdin = self._child.stdin.fileno()
         self.stdout = self._child.stdout.fileno()
         self.stderr = self._child.stderr.fileno()

@@ -3,6 +3,8 @@
 import copy
 from collections.abc import Collection, Sequence
 
+from mypy_extensions import mypyc_attr
+
 from chinchon_protocol.messages import MatchReason
 from chinchon_protocol.rules import MIN_PLAYERS, Rules
 from chinchon_protocol.solver import solver_for
@@ -10,6 +12,7 @@ from chinchon_referee.game.dealing import Deal
 from chinchon_referee.game.round import Round, seats_after
 
 
+@mypyc_attr(serializable=True)
 class Match:
     """Until `reason` is set: call `deal_round`, play that round out, and `settle` it.
 

@@ -2,8 +2,9 @@
 
 import copy
 from collections.abc import Sequence
+from typing import Final, NamedTuple
 
-from msgspec import Struct
+from mypy_extensions import mypyc_attr
 
 from chinchon_protocol.bags import FIRST_TWIN, ONE_JOKER, Bag, minus, plus
 from chinchon_protocol.cards import HAND_SIZE, Card
@@ -27,10 +28,10 @@ from chinchon_referee.game.showdown import (
     show_hand,
 )
 
-_TWO_JOKERS = 2 * ONE_JOKER
+_TWO_JOKERS: Final = 2 * ONE_JOKER
 
 
-class Showdown(Struct, gc=False):
+class Showdown(NamedTuple):
     """How a round was scored. `hands` is in scoring order."""
 
     reason: RoundReason
@@ -39,6 +40,7 @@ class Showdown(Struct, gc=False):
     declared: bool = False
 
 
+@mypyc_attr(serializable=True)
 class Round:
     """`seat` is to draw, or to discard if `drawn` is set. `stock` and `pile` end with their tops.
 
@@ -76,6 +78,7 @@ class Round:
         self.seat = self.seat_after[dealer]
         self.drawn: Card | None = None
         self.took: Card | None = None
+        self._listed_closes: list[Card] = []
         self.turns = 0
         self.turn_limit = self.rules.max_turns * len(playing)
         self.turns_before_closing = 0 if self.rules.first_turn_close else len(playing)
@@ -118,7 +121,9 @@ class Round:
         bag = self.bags[self.seat]
         if not self.solver.may_close(bag) or self.turns < self.turns_before_closing:
             return []
-        return self.solver.bag_closes(bag, self.can_discard(), self._most_to_close())
+        closes = self.solver.bag_closes(bag, self.can_discard(), self._most_to_close())
+        self._listed_closes = closes
+        return closes
 
     def discard(self, card: Card) -> None:
         seat, took = self.seat, self.took
@@ -175,6 +180,8 @@ class Round:
 
     def _end_turn(self, discard: Card) -> None:
         self.drawn = self.took = None
+        if self._listed_closes:
+            self._listed_closes = []
         if not self.stock:
             self.reshuffles += 1
             self.stock = self.deal.shuffled(self.pile, self.number, self.reshuffles)[::-1]
@@ -213,7 +220,7 @@ class Round:
     def _close_refusal(self, card: Card, kept: Bag) -> str | None:
         """Which rule forbids closing with a card that may be discarded."""
         rules, solver = self.rules, self.solver
-        if card in self.can_close():
+        if card in (self._listed_closes or self.can_close()):
             return None
         if self.turns < self.turns_before_closing:
             return "nobody may close until every seat has had a turn"

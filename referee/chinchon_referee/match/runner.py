@@ -113,7 +113,7 @@ class Runner:
             events_sent[number] = len(events)
             if seat.hints:
                 draw.points = solver.bag_points(now.bags[number])
-                draw.points_if_taken = solver.points_if_taken(hand, top)
+                draw.points_if_taken = solver.bag_points_if_taken(now.bags[number], hand, top)
             reply = seat.ask(draw)
             if type(reply) is not Draw:
                 self._forfeit(now, reply, "a draw is due", FORFEIT_BEFORE_DRAW)
