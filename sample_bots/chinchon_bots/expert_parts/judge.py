@@ -11,10 +11,11 @@ from chinchon_bots.expert_parts.beliefs import Beliefs
 from chinchon_bots.expert_parts.features import describe
 from chinchon_bots.expert_parts.network import Floats, Network
 from chinchon_bots.expert_parts.reading import Clues, read
-from chinchon_bots.expert_parts.turn import Option, Turn
+from chinchon_bots.expert_parts.turn import CLOSES, Option, Turn
 from chinchon_protocol.messages import Move
 
 WEIGHTS: Final = Path(__file__).with_name("weights.npz")
+_SURE: Final = 0.99
 
 
 class Judge:
@@ -29,7 +30,12 @@ class Judge:
     def best(self, turn: Turn, options: list[Option], beliefs: Beliefs) -> Move:
         if len(options) == 1:
             return options[0][0]
-        return options[self.values(describe([turn], [options], beliefs)).argmax()][0]
+        features = describe([turn], [options], beliefs)
+        values = self.values(features)
+        # The network can rate a chinchón chase above certainty, so a sure win is not left to it.
+        equities = turn.stakes.equity + features[:, -1] * turn.stakes.unit
+        wins = [at for at, way in enumerate(options) if way[1] == CLOSES and equities[at] > _SURE]
+        return options[max(wins, key=equities.__getitem__) if wins else values.argmax()][0]
 
     def values(self, features: Floats) -> Floats:
         """The change in equity to expect from each option, in its seat's units."""
