@@ -66,7 +66,5 @@ def _describe(run: list[Place], names: Sequence[str]) -> str:
     if len(run) == 2:
         return f"{others[0]} and {last} cannot be separated: luck could explain their order."
     if len(run) <= MOST_BOTS_NAMED:
-        return f"{', '.join(others)} and {last} cannot be separated, each from the next."
-    return (
-        f"The {len(run)} bots from {others[0]} to {last} cannot be separated, each from the next."
-    )
+        return f"Among {', '.join(others)} and {last}, neighbours cannot be separated."
+    return f"Among the {len(run)} bots from {others[0]} to {last}, neighbours cannot be separated."

@@ -1,6 +1,5 @@
 """One run of `grade`: whatever is not stored yet is done, and the rest is read back."""
 
-import os
 import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -15,6 +14,7 @@ from msgspec.structs import replace
 from chinchon_referee.bots.faults import Fault
 from chinchon_referee.bots.program import Program
 from chinchon_referee.bots.settings import Conditions
+from chinchon_referee.bots.snapshot import private_paths
 from chinchon_referee.bots.workspace import temporary_workspace
 from chinchon_referee.errors import InputError
 from chinchon_referee.files.suggest import printable, quoted
@@ -157,8 +157,8 @@ class Grading:
 def open_grading(assignment: Assignment, out: Path, make_pool: PoolMaker) -> Iterator[Grading]:
     event = assignment.event
     secrets = (*event.conditions.secrets, *map(str, (out, event.submissions)))
-    rivals = (bot for exercise in assignment.exercises for bot in exercise.script.bots)
-    originals = [os.path.realpath(bot.origin) for bot in rivals if bot.origin and not bot.in_place]
+    rivals = [bot for exercise in assignment.exercises for bot in exercise.script.bots]
+    originals = sorted(private_paths(rivals))
 
     def hiding_originals(conditions: Conditions, workspace: Path) -> Pool:
         return make_pool(replace(conditions, secrets=(*conditions.secrets, *originals)), workspace)
