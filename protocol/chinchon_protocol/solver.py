@@ -5,7 +5,7 @@ jokers, a few mask operations find the cards that are in any meld at all. That c
 that its arrangements are worked out once.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from itertools import accumulate
 from typing import Final, NamedTuple
@@ -29,6 +29,7 @@ from chinchon_protocol.bags import (
 from chinchon_protocol.cards import HAND_SIZE, RANKS, SUITS, WILD_ACE, Card
 from chinchon_protocol.melds import Candidate, MeldBook
 from chinchon_protocol.rules import Rules
+from chinchon_protocol.tally import FACE_VALUE, Tally
 
 # The points melded, then two melds, either of which may be empty.
 Cover = tuple[int, Bag, Bag]
@@ -68,12 +69,23 @@ class Solver(MeldBook):
             points = self.value[rank + SUITS[0]]
             self._dearest_of_ranks += [max(points, rest) for rest in self._dearest_of_ranks]
         self._covers_of_core: dict[Bag, list[Cover]] = {0: _NOTHING_MELDED}
+        self._tally = Tally(self.bit, self.value)
+        self._melded_by_flags: dict[int, int] = {}
         ace_to_seven = [WILD_ACE, *(rank + "d" for rank in "234567")]
         self._wild_chinchon = self.bag(ace_to_seven) if rules.wild_ace else -1
 
-    def points(self, cards: Iterable[Card]) -> int:
+    def points(self, cards: Collection[Card]) -> int:
         """The fewest loose points that these cards can leave."""
-        return self.bag_points(self.bag(cards))
+        tally = self._tally
+        total, weight = tally.empty, tally.weight
+        for card in cards:
+            total += weight[card]
+        melded = self._melded_by_flags.get(total & tally.flags)
+        if melded is None:
+            melded = self.covers(self.bag(cards), None)[0][0]
+            if not total & tally.twins_or_jokers:
+                self._melded_by_flags[total & tally.flags] = melded
+        return (total & FACE_VALUE) - melded
 
     def points_after(self, cards: Sequence[Card]) -> dict[Card, int]:
         """For each card, the fewest loose points left once it is discarded."""

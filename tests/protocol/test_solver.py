@@ -37,6 +37,21 @@ def test_solver_matches_brute_force_under_any_options(seed):
     compare_with_brute_force(random_rules(rng), rng, 15)
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_the_short_cuts_agree_with_the_full_search(seed):
+    rng = random.Random(seed)
+    rules = random_rules(rng)
+    solver = solver_for(rules)
+    deck = rules.cards(rng.choice([2, 6]))
+    # Cheap cards and one suit, so that long runs and near closes are common.
+    cards = [card for card in deck if card[0] in "XA23" or card[1] == "h"]
+    for _ in range(1500):
+        hand = rng.sample(cards, 8)
+        bag = solver.bag(hand)
+        assert solver.points(hand) == solver.bag_points(bag), (rules, hand)
+        assert solver.closes(hand) == solver.bag_closes(bag, solver.discards(hand), rules.close_at)
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_written_melds_match_brute_force(seed):
     rng = random.Random(seed)
