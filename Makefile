@@ -13,11 +13,11 @@ demo: .venv/has-base
 test: .venv/has-test
 	$(BIN)/pytest -n auto --dist worksteal -q
 
-# The same tests, on the optional compiled build. TESTS narrows them.
+# The same tests, on the optional compiled build.
 test-compiled:
 	$(PYTHON) -m venv .venv/compiled
 	HATCH_BUILD_HOOKS_ENABLE=1 .venv/compiled/bin/pip install --quiet '.[test]'
-	.venv/compiled/bin/pytest -n auto --dist worksteal -q $(TESTS)
+	.venv/compiled/bin/pytest -n auto --dist worksteal -q
 
 lint: .venv/has-dev
 	$(BIN)/ruff check $(SOURCES)

@@ -145,7 +145,7 @@ def test_a_bot_with_no_matches_stands_at_the_foot(deals):
 def test_notes_stay_short_in_a_large_field():
     elos = ladder(60, 1)
     close = event(random.Random(2), elos, round_robin(elos), 1)
-    assert len(close.notes) == 1 and close.notes[0].startswith("The 60 bots from ")
+    assert len(close.notes) == 1 and close.notes[0].startswith("Among the 60 bots from ")
     tiers = {name: number // 2 for number, name in enumerate(ladder(16, 0))}
     deals = [[match(**{name: tiers[name] for name in table})] for table in round_robin(tiers)]
     assert standings_of(tiers, deals * 30).notes[5:] == [

@@ -150,7 +150,6 @@ class BotProcess:
         if self.unsent:
             self.send()
             timeout_ms = min(timeout_ms, 1)
-        heard = False
         for pipe, _ in self._output.poll(timeout_ms):
             try:
                 data = os.read(pipe, MAX_LINE_BYTES)
@@ -161,10 +160,10 @@ class BotProcess:
                 self._stdout_is_open &= pipe != self.tree.stdout
             elif pipe == self.tree.stdout:
                 self.reader.add(data)
-                heard = True
+                return True  # Its chatter is logged first, so that a traceback ends the log.
             else:
                 self.log.add(data)
-        return heard
+        return False
 
     def _last_words(self) -> Reply | None:
         for _ in range(_READS_TO_EMPTY_A_PIPE):
