@@ -32,8 +32,10 @@ class HandReader:
             raise InputError(f"a hand is 7 cards, or 8 after drawing, not {len(cards)}")
         self._check_deck(cards + self._on_table)
         taken = self._taken
-        if taken is not None and not (len(cards) > HAND_SIZE and taken in ([c] for c in cards)):
+        if taken is not None and (len(cards) == HAND_SIZE or len(taken) != 1):
             raise InputError("--taken names one card of a hand of 8")
+        if taken and taken[0] not in cards:
+            raise InputError("the card after --taken is not in the hand")
         if self.table is None:
             return review(self.solver, cards, taken[0] if taken else None)
         if len(cards) > HAND_SIZE:

@@ -2,6 +2,7 @@
 
 import errno
 import io
+import os
 import signal
 import sys
 from importlib import import_module
@@ -64,7 +65,7 @@ class _LazyGroup(click.Group):
             _fail(f"The referee failed: {error}. {_NOTHING_LOST}", EXIT_REFEREE_FAILED)
         except (OSError, MemoryError) as error:
             if isinstance(error, OSError) and error.errno == errno.EPIPE:
-                raise  # Whoever read the output has gone; click ends quietly.
+                os._exit(128 + signal.SIGPIPE)  # The reader has gone, and a flush would fail too.
             cause = str(error) or "out of memory"
             _fail(f"The referee failed: {cause}. {_NOTHING_LOST}", EXIT_REFEREE_FAILED)
         except (KeyboardInterrupt, click.Abort) as stop:

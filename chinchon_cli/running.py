@@ -6,9 +6,11 @@ from chinchon_referee.tournament.session import Session
 
 
 def admit(session: Session) -> None:
-    if session.event.submissions:
-        with progress_bar("Building") as update:
-            session.admit(update)
+    if not session.event.submissions:
+        session.admit()
+        return
+    with progress_bar("Building") as update:
+        session.admit(update)
 
 
 def play_out(session: Session, coordinator: Coordinator) -> None:

@@ -52,8 +52,8 @@ def command(
 ) -> None:
     """Play 2 to 6 bots at one table.
 
-    A BOT is a built-in (random, greedy, lookahead, expert), a file, a folder or a quoted command.
-    With no --deals, one match is played and told round by round.
+    A BOT is a built-in (random, greedy, lookahead, expert), a file, a folder, a zip or a quoted
+    command. With no --deals, one match is played and told round by round.
 
     \b
     Examples:
@@ -69,6 +69,7 @@ def command(
     event = flags.one_table("match", bots, deals)
     inline = trace or not (deals or flags.cluster)
     with open_session(event, out, InlinePool if inline else flags.pool()) as session:
+        session.admit()
         lineup = tuple(bot.name for bot in event.bots)
         coordinator = session.schedule([lineup], show_lines if trace else None)
         play_out(session, coordinator)

@@ -59,6 +59,7 @@ def command(
     event = flags.one_table("sprt", (new, old), max_deals)
     names = tuple(bot.name for bot in event.bots)
     with open_session(event, out, flags.pool()) as session:
+        session.admit()
         coordinator = session.schedule([names])
         with progress_bar("Deals") as update:
             play_until_verdict(session, coordinator, test, lambda: update(test.deals, max_deals))

@@ -24,14 +24,14 @@ def command(folder: Path, as_json: bool) -> None:
       chinchon verify cup.results
     """
     shown: list[str] = []
-    differences, checked, hashes = 0, 0, {}
+    differences, checked, replaced, hashes = 0, 0, 0, {}
     try:
         with read_results(folder) as results:
             verification = Verification(results)
             for problem in verification.problems():
                 differences += 1
                 shown += [problem] if differences <= _PROBLEMS_SHOWN else []
-            checked = verification.checked
+            checked, replaced = verification.checked, verification.checked - verification.counting
             hashes = {
                 "seed_hash": seed_hash(results.info.seed),
                 "fingerprint": verification.fingerprint,
@@ -41,12 +41,15 @@ def command(folder: Path, as_json: bool) -> None:
         shown.append(str(error))
     if as_json:
         found = {"differences": differences, "problems": shown}
-        print_json({"ok": not differences, "matches": checked} | found | hashes)
+        print_json(
+            {"ok": not differences, "matches": checked, "replaced": replaced} | found | hashes
+        )
     elif differences:
         click.echo("\n".join([*shown, f"Not verified: {counted(differences, 'difference')}."]))
     else:
+        aside = f" ({replaced:,} replaced or dropped)" if replaced else ""
         click.echo(
-            f"Verified {counted(checked, 'match', 'matches')}.\n"
+            f"Verified {counted(checked, 'match', 'matches')}{aside}.\n"
             f"SHA-256 of the seed:    {hashes['seed_hash']}\n"
             f"Fingerprint of results: {hashes['fingerprint']}"
         )

@@ -2,7 +2,8 @@
 
 from typing import Annotated, Final, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, ValidationError, convert
+from msgspec.structs import asdict
 
 from chinchon_protocol.cards import JOKER, RANKS, SUITS, WILD_ACE, Card
 
@@ -77,6 +78,14 @@ class Rules(Struct, frozen=True):
         """Every card of a match that starts with this many seats, unshuffled."""
         naturals = [rank + suit for suit in SUITS for rank in RANKS[self.deck]]
         return (naturals + [JOKER] * self.jokers) * (2 if players >= TWO_DECKS_FROM else 1)
+
+
+def checked(rules: Rules) -> Rules:
+    """Rules that were made in code, held to the types and limits that a file's are."""
+    try:
+        return convert(asdict(rules), Rules)
+    except ValidationError as error:
+        raise ValueError(f"invalid rules: {error}") from None
 
 
 CLASSIC: Final = Rules()

@@ -15,6 +15,7 @@ from chinchon_referee.api import (
     Close,
     Discard,
     IllegalMove,
+    Rules,
     new_game,
     play_bots,
     sample_state,
@@ -173,3 +174,9 @@ def test_a_view_that_no_deal_fits_is_refused():
     view = new_game().view()
     with pytest.raises(ValueError, match="no deal fits"):
         sample_state(replace(view, hand=(view.first_top, *view.hand[1:])), random.Random(1))
+
+
+def test_rules_made_in_code_are_checked():
+    assert new_game(Rules(face_points=[8, 9, 10])).match.rules.face_points == (8, 9, 10)
+    with pytest.raises(ValueError, match="lay_off"):
+        new_game(Rules(lay_off="yes"))

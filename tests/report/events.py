@@ -65,7 +65,7 @@ def store_event(folder, bots, tables, rules, deals=1, unplayed=(), **info):
     matches = []
     with open_store(folder, EventInfo(**terms)) as store, store.transaction():
         store.update_info()
-        store.set_schedule(tables, {entrant.name: entrant.digest for entrant in entrants})
+        store.set_schedule(tables, {entrant.name: entrant.digest for entrant in entrants}, set())
         for table in store.tables:
             for position in sorted(set(range(store.info.matches_per_table)) - set(unplayed)):
                 seats = [bots[name]() for name in table.seated(position)]

@@ -89,3 +89,8 @@ def test_the_examples_fit_their_schemas():
         jsonschema.validate(yaml.safe_load(path.read_bytes()), schemas[kind])
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate({"dealz": 3}, schemas["tournament"])
+
+
+def test_an_unknown_key_hides_no_other_mistake(cup):
+    refusal = cup.set(bots=["gredy", "random"], dealz=5).refusal()
+    assert "did you mean 'deals'" in refusal and "did you mean 'greedy'" in refusal

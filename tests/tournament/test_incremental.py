@@ -110,3 +110,24 @@ def test_sprt_gives_the_same_verdict_for_any_number_of_workers(new, old, flags, 
     results = [run_json("sprt", new, old, "--seed", 1, "-j", j, *flags, code=code) for j in (1, 2)]
     assert len({(r["verdict"], r["deals"], r["llr"], r["matches"]) for r in results}) == 1
     assert results[0]["matches"] == 2 * results[0]["deals"] < 200
+
+
+def test_a_design_stays_as_it_is_when_the_command_is_repeated(cup):
+    bots = [{"name": f"b{n}", "run": "random"} for n in range(6)]
+    cup.set(bots=bots, deals=1, rules={"max_rounds": 1, "max_turns": 1}, tables_per_bot=4).play()
+    lowered = cup.set(tables_per_bot=2).play()["matches"]
+    assert lowered == cup.play()["matches"] == 12
+    for result in (cup.set(bots=bots[1:]).play(), cup.play()):
+        assert (result["played"], result["matches"]) == (0, 8)
+    result = cup.set(bots=bots).play()
+    assert (result["played"], result["matches"]) == (0, 12)
+
+
+def test_a_bot_that_never_started_plays_anew_once_its_set_up_is_mended(cup):
+    write_bot(cup.folder / "ana.py", f"os.stat({str(cup.folder / 'model')!r})")
+    assert rows(cup.set(bots=["greedy", "ana.py"]).play())["ana"]["faults"] == {"start": 6}
+    assert cup.play()["played"] == 0
+    (cup.folder / "model").touch()
+    result = cup.play()
+    assert (result["played"], rows(result)["ana"]["faults"]) == (6, {})
+    assert cup.play()["played"] == 0

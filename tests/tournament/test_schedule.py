@@ -9,7 +9,7 @@ from chinchon_referee.bots.settings import Conditions
 from chinchon_referee.errors import InputError
 from chinchon_referee.tournament.benching import bench_for
 from chinchon_referee.tournament.cores import cpu_quota
-from chinchon_referee.tournament.event import Event
+from chinchon_referee.tournament.event import Event, Table, table_key
 from chinchon_referee.tournament.schedule import lineups
 from chinchon_referee.tournament.seating import seat_order
 
@@ -72,6 +72,22 @@ def test_a_design_keeps_its_tables_as_entrants_come_and_go():
     assert grown[: len(before)] == before
     assert len(grown) - len(before) == seats(grown)["bot20"] == 10
     assert tables(field(19), 4, grown, tables_per_bot=10) == [t for t in before if "bot19" not in t]
+
+
+def test_a_bot_whose_every_table_lost_a_bot_gets_new_ones():
+    before = tables(field(8), 4, tables_per_bot=1)
+    left = {name: "" for name in field(8) if name != "bot00"}
+    after = tables(left, 4, before, tables_per_bot=1)
+    assert seats(after).keys() == left.keys()
+    assert tables(left, 4, [*after, *set(before) - set(after)], tables_per_bot=1) == after
+
+
+def test_who_follows_whom_does_not_go_by_name_with_one_deal_a_table():
+    follows = Counter()
+    for bots in combinations(field(12), 3):
+        seated = Table(0, bots, (), 0, table_key(bots, 0), False).seated(0)
+        follows.update(one < other for one, other in pairwise((*seated, seated[0])))
+    assert 0.45 < follows[True] / follows.total() < 0.55
 
 
 @pytest.mark.parametrize("each", [None, 6])

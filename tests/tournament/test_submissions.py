@@ -1,9 +1,11 @@
+import os
 import stat
+import venv
 import zipfile
 
 import pytest
 
-from tests.support.cli import export, rows, run, write_bot
+from tests.support.cli import export, rows, run, run_json, write_bot
 
 SHELL_BOT = """#!/bin/sh
 while read -r line; do
@@ -65,6 +67,50 @@ def test_entries_as_people_hand_them_in(cup, entries):
     assert cup.play()["played"] == 0
 
 
+def test_entries_with_awkward_names_wrappings_and_venvs(cup, entries):
+    code = write_bot(entries / os.fsdecode(b"Mu\xf1oz.py")).read_text()
+    write_bot(entries / "pepe~" / "bot.py")
+    write_bot(entries / "project" / "src" / "bot.py")
+    write_bot(entries / "project" / "tests" / "test_bot.py", "1 / 0")
+    write_bot(entries / "venv" / "bot.py")
+    venv.create(entries / "venv" / ".venv", symlinks=True)
+    zipped(entries / "zipped venv.zip", {"bot.py": code, "env/pyvenv.cfg": "", link("env/py"): "/"})
+    (entries / "portal").mkdir()
+    zipped(entries / "portal" / "upload.zip", {"top/bot.py": code})
+    # As `zip` writes it on macOS: decomposed UTF-8, with no flag to say so.
+    zipped(entries / "accent.zip", {"bot.py": f"open('año')\n{code}", "a---o": ""})
+    raw = (entries / "accent.zip").read_bytes()
+    (entries / "accent.zip").write_bytes(raw.replace(b"a---o", "an\u0303o".encode()))
+    result = cup.play()
+    assert (result["rejected"], result["skipped"], len(rows(result))) == ([], [], 9)
+    assert not any(row["faults"] for row in result["standings"])
+    assert "passes" in run("check", entries / "zipped venv.zip").stdout
+
+
+def test_listing_a_submission_gives_it_a_team_and_replays_nothing(cup, entries):
+    code = write_bot(entries / "ana.py").read_text()
+    zipped(entries / "luis.zip", {"top/bot.py": code, "top/bot.yaml": "name: Z\nrun: bot.py"})
+    assert cup.set(table_size=3).play()["matches"] == 12
+    listed = [{"run": "entries/luis.zip", "team": "N"}, {"run": "entries/ana.py", "team": "n"}]
+    result = cup.set(bots=["greedy", "random", *listed]).play()
+    assert (result["played"], result["matches"]) == (0, 6)
+
+
+def test_an_entry_that_can_no_longer_start_waits_and_gives_no_free_wins(cup, entries):
+    runtime = cup.folder / "runtime"
+    runtime.touch()
+    write_bot(entries / "ana.py", f"os.stat({str(runtime)!r})")
+    assert cup.play()["matches"] == 6
+    runtime.unlink()
+    assert cup.play()["matches"] == 6
+    result = cup.play("--deals", 2)
+    assert (result["matches"], result["rejected"][0]["name"]) == (4, "ana")
+    assert run_json(*cup.words, "--deals", 2, "--dry-run")["to_play"] == 0
+    runtime.touch()
+    result = cup.play("--deals", 2)
+    assert (result["played"], result["matches"], rows(result)["ana"]["faults"]) == (4, 12, {})
+
+
 def test_a_bad_entry_is_listed_with_its_reason_and_plays_nobody(cup, entries):
     (entries / "crashes.py").write_text("1 / 0")
     (entries / "empty").mkdir()
@@ -73,6 +119,9 @@ def test_a_bad_entry_is_listed_with_its_reason_and_plays_nobody(cup, entries):
     (entries / "shortcut.py").symlink_to(cup.folder / "ana.py")
     write_bot(entries / "peeks" / "bot.py")
     (entries / "peeks" / "seed").symlink_to(cup.file)
+    write_bot(entries / "hides" / "bot.py")
+    (entries / "hides" / "site-packages" / ".git").mkdir(parents=True)
+    (entries / "hides" / "site-packages" / ".git" / "seed").symlink_to(cup.file)
     zipped(entries / "climbs.zip", {"../../climbed.py": ""})
     zipped(entries / "absolute.zip", {str(cup.folder / "climbed.py"): ""})
     zipped(entries / "tunnel.zip", {link("out"): str(cup.folder), "out/climbed.py": ""})
@@ -92,6 +141,7 @@ def test_a_bad_entry_is_listed_with_its_reason_and_plays_nobody(cup, entries):
         "old": ".zip",
         "shortcut": "is a link",
         "peeks": "leads outside",
+        "hides": "leads outside",
         "climbs": "leads outside",
         "absolute": "leads outside",
         "tunnel": "leads outside",

@@ -104,6 +104,8 @@ def test_an_altered_record_is_caught(folder, alter, problem):
         """UPDATE tables SET bots = '["greedy#2", "greedy"]'""",
         f"UPDATE matches SET play = x'00' {FIRST}",
         f"DELETE FROM matches {FIRST}",
+        "UPDATE tables SET turn = NULL",
+        "UPDATE event SET info = json_set(info, '$.matches_per_table', 4)",
         "DROP TABLE matches",
     ],
 )

@@ -85,7 +85,7 @@ _WRONG_REPLIES: Final = (
     ("reply", r":\s*(True|False|None)\b", "JSON spells those true, false and null."),
     (
         "reply",
-        r"^\s*\{\s*\w+\s*[:=]",
+        r"^\s*\{\s*[A-Za-z]\w*\s*[:=]",
         "JSON puts keys and words in double quotes. In a shell, keep them with single quotes: "
         """echo '{"action":"ready"}'.""",
     ),
@@ -126,7 +126,8 @@ _DEATHS: Final = (
     (
         "log",
         r"No module named 'chinchon",
-        "Name the .py file itself, with no `python` before it, so the referee's Python runs it.",
+        "The Python that ran it (the command's, or the folder's venv) lacks the SDK. Install "
+        "chinchon there; or name the .py file itself, so that the referee's Python runs it.",
     ),
     (
         "log",

@@ -1,4 +1,4 @@
-"""From what a user types to a Program: a built-in, a file, a folder or a command."""
+"""From what a user types to a Program: a built-in, a file, a folder, a zip or a command."""
 
 import os
 import shlex
@@ -50,11 +50,13 @@ def find_bot(text: str, base: Path, built_ins: BuiltIns) -> Program:
     if text.strip() and os.path.isdir(path):
         return folder_bot(path)
     if os.path.isfile(path):
-        return file_bot(path)
+        return unopened_bot(Path(os.path.realpath(path)), path) if is_zip(path) else file_bot(path)
     if text.casefold() in built_ins:
         return _built_in(text.casefold(), built_ins)
     words = _split(text)
     if not (base / words[0]).is_file() and not shutil.which(words[0]):
+        if any(os.path.isfile(base / word) for word in words[1:]):
+            raise InputError(f"cannot run {quoted(words[0])}: it is not installed, or not on PATH")
         hint = did_you_mean(text, built_ins) or similar_file(path)
         raise InputError(
             f"there is no bot {quoted(text)}: it is not a file, a folder, a command "
@@ -83,6 +85,17 @@ def folder_bot(folder: Path, run: str | None = None, build: str | None = None) -
         run, build = run or own.run, own.build if build is None else build
     words, usual_build = _own_command(_split(run), folder) if run else commands_for_folder(folder)
     return Program(clean_name(name), words, build or usual_build, str(folder), origin=str(folder))
+
+
+def unopened_bot(path: Path, named_after: Path | None = None) -> Program:
+    """A zip or a submission, which is named after itself whatever its bot.yaml says."""
+    shown = named_after or path
+    name = shown.name if shown.is_dir() else shown.stem.removesuffix(".tar")
+    return Program(clean_name(name), (), folder=str(path.parent), origin=str(path))
+
+
+def is_zip(path: Path) -> bool:
+    return path.suffix.lower() == ".zip" and not path.is_dir()
 
 
 def with_distinct_names(bots: Sequence[Program]) -> list[Program]:

@@ -31,6 +31,11 @@ def is_litter(name: str) -> bool:
     return any(fnmatch(name, pattern) for pattern in _LITTER)
 
 
+def is_installed(folder: Path) -> bool:
+    """Here nothing is litter: a library's byte code is slow to make again at every start."""
+    return "site-packages" in folder.parts
+
+
 def own_files(bot: Program, secrets: Collection[str], rivals: Collection[str]) -> tuple[str, ...]:
     """Paths from the bot's folder. Secrets and rivals' files are real paths to leave out.
 
@@ -41,7 +46,8 @@ def own_files(bot: Program, secrets: Collection[str], rivals: Collection[str]) -
     folder = Path(os.path.realpath(bot.folder))
     named = named_files(bot)
     if os.path.isdir(bot.origin):
-        left_out = {*secrets, *set(rivals).difference(map(os.path.realpath, named))}
+        others = set(rivals).difference(map(os.path.realpath, named))
+        left_out = {*secrets, *others, *bot.left_out}
         if not (folder / bot.run[0]).is_relative_to(referees_venv := os.path.realpath(sys.prefix)):
             left_out.add(referees_venv)
         files = _limited(bot, _walk(folder, left_out, bot))
@@ -98,8 +104,7 @@ def _imports(module: Path, root: Path) -> Iterator[Path]:
 
 def _walk(root: Path, left_out: Collection[str], bot: Program) -> Iterator[Path]:
     for folder, subfolders, files in os.walk(root):
-        # An installed library's byte code is part of it, and slow to make at every start.
-        installed = "site-packages" in Path(folder).relative_to(root).parts
+        installed = is_installed(Path(folder).relative_to(root))
         kept = [
             path
             for path in (Path(folder, name) for name in subfolders + files)

@@ -4,6 +4,8 @@ from typing import Final
 
 from msgspec import Struct
 
+from chinchon_referee.files.suggest import printable
+
 # Stands for the referee's interpreter, so that a command means the same on every machine.
 PYTHON: Final = "{python}"
 
@@ -21,6 +23,7 @@ class Program(Struct, frozen=True):
     env: tuple[tuple[str, str], ...] = ()
     allow_read: tuple[str, ...] = ()
     team: str = ""
+    left_out: tuple[str, ...] = ()  # Real paths in its folder that are no part of it.
     digest: str = ""  # Set by `snapshot`.
 
     @property
@@ -28,6 +31,11 @@ class Program(Struct, frozen=True):
         return not self.folder
 
     @property
+    def is_unopened(self) -> bool:
+        """A zip or a submission, of which only `origin` is known until `opened`."""
+        return not self.run
+
+    @property
     def command(self) -> str:
         """The command, for people."""
-        return " ".join(self.run).replace(PYTHON, "python")
+        return printable(" ".join(self.run).replace(PYTHON, "python"))

@@ -12,6 +12,7 @@ from typing import Final
 
 from msgspec.structs import replace
 
+from chinchon_referee.bots.hand_in import opened
 from chinchon_referee.bots.languages import is_native, is_script
 from chinchon_referee.bots.own_files import named_files, own_files
 from chinchon_referee.bots.program import Program
@@ -28,8 +29,10 @@ def snapshot_all(
 
     Among `strangers`, importing a rival's main file does not make it one's own.
     """
+    rivals = private_paths([bot for bot in bots if bot.is_unopened])
+    bots = [_opened_or_named(bot, workspace) for bot in bots]
     origins = [os.path.realpath(bot.origin) if bot.origin else "" for bot in bots]
-    rivals = private_paths(bots)
+    rivals |= private_paths(bots)
     mains = rivals & set(origins) if strangers else set()
     always = {os.path.realpath(path) for path in (*secrets, str(workspace))}
     snapshots = []
@@ -38,6 +41,13 @@ def snapshot_all(
         files = own_files(bot, always | (mains - words), rivals)
         snapshots.append(snapshot(replace(bot, files=files), workspace))
     return snapshots
+
+
+def _opened_or_named(bot: Program, workspace: Path) -> Program:
+    try:
+        return opened(bot, workspace)
+    except InputError as error:
+        raise InputError(f"{printable(os.path.basename(bot.origin))}: {error}") from None
 
 
 def private_paths(bots: Sequence[Program]) -> set[str]:

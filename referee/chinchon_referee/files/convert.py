@@ -34,10 +34,16 @@ def unknown_key(key: str, known: list[str]) -> str:
 
 
 class Converter:
-    """Records every mistake and carries on. What it returns is of use only if it found none."""
+    """Records every mistake and carries on. What it returns is of use unless one is `spoiling`."""
 
     def __init__(self, mistakes: Mistakes) -> None:
         self.mistakes = mistakes
+        self._unknown_keys = 0
+
+    @property
+    def spoiling(self) -> int:
+        """How many mistakes leave a value unknown. An unknown key is just passed over."""
+        return len(self.mistakes.found) - self._unknown_keys
 
     def document(self, root: Node, kind: types.Type) -> Any:
         return self.value(Node({}, root.line) if root.is_empty else root, kind, ())
@@ -92,19 +98,21 @@ class Converter:
     def struct(
         self, line: int, entries: dict[str, Node], kind: types.StructType, where: KeyPath
     ) -> Any:
-        found_before = len(self.mistakes.found)
+        spoiling_before = self.spoiling
         fields = {field.encode_name: field for field in kind.fields}
         values = {}
         for key, node in entries.items():
             field = fields.get(key)
             if field is None:
+                found = len(self.mistakes.found)
                 self.mistakes.add(node.line, (*where, key), unknown_key(key, list(fields)))
+                self._unknown_keys += len(self.mistakes.found) - found
             elif field.required or not _means_default(node, field):
                 values[field.name] = self.value(node, field.type, (*where, key))
         for key, field in fields.items():
             if field.required and key not in entries:
                 self.mistakes.add(line, where, f"the key {quoted(key)} is missing")
-        if len(self.mistakes.found) > found_before:
+        if self.spoiling > spoiling_before:
             return None
         try:
             return kind.cls(**values)

@@ -17,13 +17,13 @@ T = TypeVar("T")
 class Document(Generic[T]):
     """A file's typed value, and a place to report what later checks find wrong with it."""
 
-    def __init__(self, path: Path, value: T, root: Node) -> None:
+    def __init__(self, path: Path, value: T, root: Node, mistakes: Mistakes) -> None:
         self.path = path
         self.value = value
         self.is_empty = root.is_empty
         self._root = root
         self._folder = path.absolute().parent
-        self._mistakes = Mistakes(str(path))
+        self._mistakes = mistakes
         self._other_files: list[str] = []
 
     def problem(self, where: KeyPath, cause: str) -> None:
@@ -49,8 +49,11 @@ class Document(Generic[T]):
         return path
 
 
-def load(path: Path, kind: type[T]) -> Document[T]:
-    """Read a YAML file as `kind`, or raise one InputError that lists its mistakes."""
+def load(path: Path, kind: type[T], will_check: bool = False) -> Document[T]:
+    """Read a YAML file as `kind`, or raise one InputError that lists its mistakes.
+
+    If the caller `will_check` the document, unknown keys wait to be reported with what it finds.
+    """
     # Commands that read no file start without these.
     from msgspec.inspect import type_info
 
@@ -59,10 +62,11 @@ def load(path: Path, kind: type[T]) -> Document[T]:
 
     mistakes = Mistakes(str(path))
     root = compose(_read(path), mistakes)
-    value = Converter(mistakes).document(root, type_info(kind))
-    if mistakes.found:
+    converter = Converter(mistakes)
+    value = converter.document(root, type_info(kind))
+    if converter.spoiling if will_check else mistakes.found:
         raise InputError("\n".join(mistakes.report()))
-    return Document(path, value, root)
+    return Document(path, value, root, mistakes)
 
 
 def similar_file(path: Path) -> str:

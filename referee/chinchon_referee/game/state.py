@@ -6,7 +6,7 @@ from typing import Final
 
 from chinchon_protocol.cards import ALL_CARDS
 from chinchon_protocol.messages import PILE, STOCK, Close, Discard, Draw, Forfeited, Move, Reshuffle
-from chinchon_protocol.rules import CLASSIC, Rules
+from chinchon_protocol.rules import CLASSIC, Rules, checked
 from chinchon_referee.game.dealing import Deal
 from chinchon_referee.game.match import Match
 from chinchon_referee.game.round import Showdown
@@ -141,6 +141,7 @@ def new_game(
     totals: Sequence[int] | None = None,
 ) -> State:
     """A match on the cards of `chinchon match --seed`'s deal, from these totals or from 0."""
+    rules = checked(rules)
     if totals is not None and (len(totals) != players or max(totals) > rules.limit):
         raise ValueError(f"totals must be {players} numbers, none past the limit of {rules.limit}")
     return State(Match(rules, players, Deal(str(seed), str(deal)), totals))

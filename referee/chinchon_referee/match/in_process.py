@@ -13,7 +13,7 @@ from chinchon_protocol.messages import (
     Notice,
     Reply,
 )
-from chinchon_protocol.rules import CLASSIC, Rules
+from chinchon_protocol.rules import CLASSIC, Rules, checked
 from chinchon_protocol.sdk import Bot
 from chinchon_referee.bots.seat import Seat
 from chinchon_referee.bots.settings import Clock
@@ -54,5 +54,5 @@ def play_bots(
 ) -> Record:
     """One match between bots in seat order, on the cards of `chinchon match --seed`'s deal."""
     clock = Clock().per_match
-    match = Match(rules, len(bots), Deal(str(seed), str(deal)))
+    match = Match(checked(rules), len(bots), Deal(str(seed), str(deal)))
     return Runner(match, [InProcessSeat(bot, clock) for bot in bots], clock, watch).play()

@@ -90,7 +90,7 @@ _USUAL_REFERENCES: Final[list[str | Reference]] = [
 
 
 def load_class(path: Path, built_ins: BuiltIns) -> Assignment:
-    document = load(path, ClassFile)
+    document = load(path, ClassFile, will_check=True)
     file, rubric = document.value, document.value.rubric
     rules, conditions = terms_in(document)
     listed = _USUAL_REFERENCES if file.references is None else file.references

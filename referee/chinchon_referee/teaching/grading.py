@@ -2,7 +2,7 @@
 
 import textwrap
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import fmean
@@ -27,13 +27,12 @@ from chinchon_referee.teaching.marks import Attempt, Duel, Grade, Work, graded
 from chinchon_referee.teaching.script import Failure
 from chinchon_referee.teaching.task_store import TaskStore, open_tasks, task_key
 from chinchon_referee.teaching.tasks import Check, Exercises, Practice, portable
+from chinchon_referee.tournament.admission import Progress
 from chinchon_referee.tournament.coordinator import Coordinator
 from chinchon_referee.tournament.event import Table
 from chinchon_referee.tournament.jobs import Greet, Job
 from chinchon_referee.tournament.pool import Pool, PoolMaker
 from chinchon_referee.tournament.session import Session, open_session
-
-Progress = Callable[[int, int], None]
 
 
 class Grading:

@@ -80,7 +80,7 @@ def with_snapshots(
 def _load_script(
     path: Path, built_ins: BuiltIns, dress: Dress, adjust: Callable[[Rules], Rules]
 ) -> TitledScript:
-    document = load(path, ScriptFile)
+    document = load(path, ScriptFile, will_check=True)
     file = document.value
     rules = adjust(rules_in(document, ("rules",), file.rules))
     script = ScriptReader(document, rules, dress).read(built_ins)

@@ -47,6 +47,10 @@ def stalls_of(outcome: Outcome, order: Sequence[int]) -> int:
     return stalls
 
 
+def did_not_start(bot: int, stalls: int) -> bool:
+    return bool((stalls >> _SHIFT["start"] | stalls >> _UNPLAYED_SHIFT) >> bot & 1)
+
+
 def bench_for(stalls: Mapping[int, int], bots: int) -> Bench:
     after: dict[int, tuple[int, FaultKind]] = {}
     for position in sorted(position for position, bits in stalls.items() if bits & STALLED):

@@ -57,7 +57,8 @@ class Table(Struct, frozen=True):
 
     def order(self, position: int) -> tuple[int, ...]:
         """Which of the table's bots takes each seat."""
-        return seat_order(len(self.bots), self.deal_number(position), self.rotation(position))
+        mix = 0 if self.shares_deals or len(self.bots) == 2 else int(self.key, 16)
+        return seat_order(len(self.bots), self.deal_number(position), self.rotation(position), mix)
 
     def seated(self, position: int) -> list[str]:
         return [self.bots[index] for index in self.order(position)]

@@ -17,6 +17,7 @@ from chinchon_referee.bots.naming import (
     clean_name,
     find_bot,
     folder_bot,
+    unopened_bot,
     with_distinct_names,
 )
 from chinchon_referee.bots.program import Program
@@ -35,6 +36,7 @@ from chinchon_referee.tournament.event import (
     Format,
 )
 from chinchon_referee.tournament.schedule import MAX_TABLES, check_size
+from chinchon_referee.tournament.submissions import is_in_folder
 
 
 def _about(text: str, **limits: Any) -> Meta:
@@ -82,11 +84,11 @@ class EventFile(TermsFile, frozen=True):
 
 
 def load_event(path: Path, built_ins: BuiltIns) -> Event:
-    document = load(path, EventFile)
+    document = load(path, EventFile, will_check=True)
     file = document.value
     rules, conditions = terms_in(document)
-    bots = bots_in(document, "bots", file.bots, built_ins)
     submissions = submissions_in(document)
+    bots = bots_in(document, "bots", file.bots, built_ins, submissions)
     if problem := seats_problem(rules, file.table_size):
         document.problem(("table_size",), problem)
     if not file.submissions and len(file.bots) < file.table_size:
@@ -156,7 +158,11 @@ def submissions_in(document: Document[Any]) -> Path | None:
 
 
 def bots_in(
-    document: Document[Any], key: str, entries: list[str | BotEntry], built_ins: BuiltIns
+    document: Document[Any],
+    key: str,
+    entries: list[str | BotEntry],
+    built_ins: BuiltIns,
+    submissions: Path | None = None,
 ) -> list[Program]:
     """The bots of a list in a file. A name that the file gives must be given once."""
     bots: list[tuple[bool, Program]] = []
@@ -164,7 +170,7 @@ def bots_in(
     for index, item in enumerate(entries):
         entry = BotEntry(run=item) if isinstance(item, str) else item
         try:
-            bot = _entry_bot(document, (key, index), entry, built_ins)
+            bot = _entry_bot(document, (key, index), entry, built_ins, submissions)
         except InputError as error:
             document.problem((key, index), str(error).replace("\n", "; "))
             continue
@@ -180,14 +186,21 @@ def bots_in(
 
 
 def _entry_bot(
-    document: Document[Any], where: KeyPath, entry: BotEntry, built_ins: BuiltIns
+    document: Document[Any],
+    where: KeyPath,
+    entry: BotEntry,
+    built_ins: BuiltIns,
+    submissions: Path | None,
 ) -> Program | None:
     paths = [entry.allow_read] if isinstance(entry.allow_read, str) else entry.allow_read
     readable = [_existing(document, (*where, "allow_read"), path) for path in paths]
     for name, value in entry.env.items():
         if not name or "=" in name or "\0" in name + value:
             document.problem((*where, "env", name), "cannot be an environment variable")
-    if entry.dir is not None:
+    submitted = submissions and _submission_named(document, entry, submissions)
+    if submitted and entry.run not in built_ins:
+        bot = unopened_bot(submitted)
+    elif entry.dir is not None:
         folder = _existing(document, (*where, "dir"), entry.dir, folder=True)
         if folder is None:
             return None
@@ -201,10 +214,19 @@ def _entry_bot(
     return replace(
         bot,
         name=clean_name(entry.name or bot.name),
-        team=as_name(entry.team),
+        team=as_name(entry.team).casefold(),
         env=tuple(sorted(entry.env.items())),
         allow_read=tuple(map(str, filter(None, readable))),
     )
+
+
+def _submission_named(document: Document[Any], entry: BotEntry, folder: Path) -> Path | None:
+    """An entry that only points at a submission leaves it a submission."""
+    given = [text for text in (entry.dir, entry.run) if text is not None]
+    if len(given) != 1 or entry.build is not None:
+        return None
+    path = document.resolve(given[0])
+    return path if os.path.exists(path) and is_in_folder(path, folder) else None
 
 
 def _existing(

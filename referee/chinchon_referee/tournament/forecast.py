@@ -9,7 +9,7 @@ from msgspec import Struct
 from chinchon_referee.bots.workspace import temporary_workspace
 from chinchon_referee.tournament.event import Event
 from chinchon_referee.tournament.results import NoResults, read_results
-from chinchon_referee.tournament.session import check_terms, entrants, tables_for
+from chinchon_referee.tournament.session import check_terms, entrants, tables_for, to_play
 
 
 class Forecast(Struct):
@@ -22,21 +22,20 @@ class Forecast(Struct):
 
 
 def forecast(event: Event, out: Path) -> Forecast:
-    """Supposes that every submission which unpacks will also build and start."""
+    """Supposes that every submission which unpacks will also start, unless it failed to before."""
     with ExitStack() as stack:
         results = None
         with suppress(NoResults):
             results = stack.enter_context(read_results(out))
             check_terms(event, results.info, out)
+        stored = results.info.entrants if results else []
         field = entrants(event, out, stack.enter_context(temporary_workspace()))
-        lineups = tables_for(event, field.bots, results)
-        matches = to_play = len(lineups) * event.matches_per_table
+        failed = {(e.name, e.digest): e for e in stored if e.rejected}
+        field.rejected += filter(None, (failed.get((b.name, b.digest)) for b in field.bots))
+        bots = [bot for bot in field.bots if (bot.name, bot.digest) not in failed]
+        lineups = tables_for(event, bots, results)
+        matches = left = len(lineups) * event.matches_per_table
         if results:
-            digests = {bot.name: bot.digest for bot in field.bots}
-            latest = {table.bots: table for table in results.every_table()}
-            counts = results.stored_counts(event.matches_per_table)
-            for table in filter(None, map(latest.get, lineups)):
-                if table.digests == tuple(digests[name] for name in table.bots):
-                    to_play -= counts.get(table.id, 0)
+            left = sum(to_play(results, lineups, bots, event.matches_per_table).values())
     rejected = {e.name: e.rejected.rule for e in field.rejected if e.rejected}
-    return Forecast(len(field.bots), len(lineups), matches, to_play, rejected, field.skipped)
+    return Forecast(len(bots), len(lineups), matches, left, rejected, field.skipped)

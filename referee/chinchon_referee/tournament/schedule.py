@@ -3,7 +3,8 @@
 import math
 import random
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import combinations
 from typing import Final
 
@@ -50,7 +51,7 @@ def lineups(event: Event, teams: Mapping[str, str], earlier: Sequence[Lineup] = 
     else:
         earlier = [old for old in earlier if len(old) == size and set(champion) <= set(old)]
         earlier = [old for old in earlier if _are_rivals(old, teams)]
-        chosen = _Design(others, champion, size, teams, earlier).filled(event.tables_per_bot)
+        chosen = _designed(others, champion, event, teams, earlier)
     tables = [
         tuple(sorted(lineup))
         for lineup in chosen
@@ -59,10 +60,25 @@ def lineups(event: Event, teams: Mapping[str, str], earlier: Sequence[Lineup] = 
     if not tables:
         raise InputError(f"no table of {size} can be made without two bots of one team")
     if left_out := teams.keys() - {name for table in tables for name in table}:
-        raise InputError(
-            f"{quoted(min(left_out))} has no table of {size} without a team-mate or a dropped bot"
-        )
+        raise InputError(f"{quoted(min(left_out))} has no table of {size} without a team-mate")
     return tables
+
+
+def _designed(
+    names: list[str], champion: Lineup, event: Event, teams: Mapping[str, str], tables: list[Lineup]
+) -> list[Lineup]:
+    """Extended until nothing more is added, so that the next run adds nothing either."""
+    design, quota = partial(_Design, names, champion, event.table_size, teams), event.tables_per_bot
+    assert quota
+    while True:
+        before = len(tables)
+        # A table with a dropped bot still counts, unless that leaves someone with none.
+        tables = design(tables).filled(quota, names)
+        live = [table for table in tables if all(name in teams for name in table)]
+        if stranded := set(names).difference(*live):
+            tables += design(live).filled(quota, stranded)[len(live) :]
+        if len(tables) == before:
+            return tables
 
 
 def _all(event: Event, bots: int) -> int:
@@ -119,8 +135,8 @@ class _Design:
         for lineup in earlier:
             self._add(lineup)
 
-    def filled(self, tables_per_bot: int) -> list[Lineup]:
-        waiting = set(self._names)
+    def filled(self, tables_per_bot: int, bots: Iterable[str]) -> list[Lineup]:
+        waiting = set(bots)
         while True:
             self._names.sort(key=self._seats.__getitem__)
             first = next((name for name in self._names if name in waiting), None)

@@ -2,8 +2,8 @@
 
 import os
 import secrets
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -14,10 +14,10 @@ from chinchon_referee.bots.program import Program
 from chinchon_referee.bots.snapshot import private_paths, snapshot_all
 from chinchon_referee.bots.workspace import temporary_workspace
 from chinchon_referee.errors import InputError
-from chinchon_referee.files.suggest import printable
+from chinchon_referee.files.suggest import printable, quoted
+from chinchon_referee.tournament.admission import Progress, failures, never_started
 from chinchon_referee.tournament.coordinator import Coordinator
 from chinchon_referee.tournament.event import SAFE_SEED_LENGTH, SHORT_SEED, Event
-from chinchon_referee.tournament.jobs import Greet
 from chinchon_referee.tournament.pool import Pool, PoolMaker
 from chinchon_referee.tournament.results import Results
 from chinchon_referee.tournament.schedule import Lineup, lineups
@@ -37,18 +37,44 @@ class Session:
         """The snapshots of the bots that can play, by name."""
         self.rejected = list(field.rejected)
         self._field = field
+        self._cannot_start: set[str] = set()
+        self._anew: set[str] = set()
 
-    def admit(self, progress: Callable[[int, int], None] = lambda done, total: None) -> None:
-        """Build and greet the submissions that have not passed before, and drop those that fail."""
-        passed = {(e.name, e.digest) for e in self.store.info.entrants if not e.rejected}
-        submitted = (self.bots[name] for name in self._field.submitted)
-        jobs = [Greet((bot,)) for bot in submitted if (bot.name, bot.digest) not in passed]
-        for done, (job, fault) in enumerate(self.pool.run_all(jobs), 1):
-            if fault:
-                bot = self.bots.pop(job.bots[0].name)
-                self.rejected.append(Entrant(bot.name, bot.digest, bot.command, rejected=fault))
-            progress(done, len(jobs))
+    def admit(self, progress: Progress = lambda done, total: None) -> None:
+        """Build and greet the submissions, and drop those that fail.
+
+        A bot that has never started is greeted too: if its set-up is mended, it plays anew.
+        """
+        stored = self.store.info.entrants
+        known = {e.name for e in stored if not e.rejected and self._is_unchanged(e)}
+        submitted = set(self._field.submitted)
+        failed_so_far = never_started(self.store) & known
+        self._greet(submitted - known | failed_so_far, known=(), progress=progress)
+        self._anew = failed_so_far - self._cannot_start
+        # A runtime may have gone since they passed.
+        self._greet(submitted & known & self._with_play_left() - failed_so_far, known, progress)
         self.rejected.sort(key=lambda entrant: entrant.name)
+
+    def _is_unchanged(self, entrant: Entrant) -> bool:
+        return entrant.name in self.bots and self.bots[entrant.name].digest == entrant.digest
+
+    def _greet(self, names: Set[str], known: Collection[str], progress: Progress) -> None:
+        bots = [bot for name, bot in self.bots.items() if name in names]
+        for name, fault in failures(self.pool, bots, known, progress).items():
+            self._cannot_start.add(name)
+            if name in self._field.submitted:
+                bot = self.bots.pop(name)
+                self.rejected.append(Entrant(name, bot.digest, bot.command, rejected=fault))
+
+    def _with_play_left(self) -> set[str]:
+        if not self._field.submitted:
+            return set()
+        event, tables = self.event, [table.bots for table in self.store.tables]
+        with suppress(InputError):  # It is raised again once the tables are wanted for play.
+            tables = self.lineups() if event.kind == "tournament" else tables
+        tables = [table for table in tables if all(name in self.bots for name in table)]
+        left = to_play(self.store, tables, self.bots.values(), event.matches_per_table)
+        return {name for table in tables if left[table] or self._anew & {*table} for name in table}
 
     def lineups(self) -> list[Lineup]:
         """The tables that the event's format makes of the admitted bots."""
@@ -62,7 +88,8 @@ class Session:
         event, store = self.event, self.store
         playing = [Entrant(b.name, b.digest, b.command, b.team) for b in self.bots.values()]
         with store.transaction():
-            store.set_schedule(tables, {bot.name: bot.digest for bot in playing})
+            resting = [t for t in _design_so_far(event, store) if not self.bots.keys() >= set(t)]
+            store.set_schedule(tables, {bot.name: bot.digest for bot in playing}, self._anew)
             store.update_info(
                 name=event.name,
                 format=event.format,
@@ -72,7 +99,9 @@ class Session:
                 tables_per_bot=event.tables_per_bot,
                 entrants=playing + self.rejected,
                 skipped=self._field.skipped,
+                resting=resting,
             )
+            store.seal_schedule()
             coordinator = Coordinator(store, self.pool, self.bots, trace)
             if coordinator.missing:
                 if store.info.seed_revealed:
@@ -89,6 +118,7 @@ class Session:
         matches = matches_per_table or self.event.matches_per_table
         with self.store.transaction():
             self.store.update_info(finished=True, matches_per_table=matches)
+            self.store.seal_schedule()
 
 
 @contextmanager
@@ -116,10 +146,30 @@ def entrants(event: Event, out: Path | None, workspace: Path) -> Field:
 
 
 def tables_for(event: Event, bots: Iterable[Program], stored: Results | None) -> list[Lineup]:
-    earlier = []
+    teams = {bot.name: bot.team for bot in bots}
+    if event.format == "gauntlet" and event.bots[0].name not in teams:
+        raise InputError(f"the champion, {quoted(event.bots[0].name)}, cannot play")
+    return lineups(event, teams, _design_so_far(event, stored))
+
+
+def _design_so_far(event: Event, stored: Results | None) -> list[Lineup]:
     if stored and 0 < (stored.info.tables_per_bot or 0) <= (event.tables_per_bot or 0):
-        earlier = [table.bots for table in stored.every_table()]
-    return lineups(event, {bot.name: bot.team for bot in bots}, earlier)
+        return [*(table.bots for table in stored.tables), *stored.info.resting]
+    return []
+
+
+def to_play(
+    stored: Results, tables: Sequence[Lineup], bots: Iterable[Program], matches_per_table: int
+) -> dict[Lineup, int]:
+    """How many matches each of these tables lacks."""
+    digests = {bot.name: bot.digest for bot in bots}
+    latest = {table.bots: table for table in stored.every_table()}
+    counts = stored.stored_counts(matches_per_table)
+    left = dict.fromkeys(tables, matches_per_table)
+    for table in filter(None, map(latest.get, tables)):
+        if table.digests == tuple(digests[name] for name in table.bots):
+            left[table.bots] -= counts.get(table.id, 0)
+    return left
 
 
 def check_terms(event: Event, stored: EventInfo, out: Path | None) -> None:

@@ -4,7 +4,7 @@ import fcntl
 import json
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,7 @@ from chinchon_referee.errors import InputError, RefereeError
 from chinchon_referee.files.suggest import printable
 from chinchon_referee.tournament.event import Table
 from chinchon_referee.tournament.results import DamagedResults, Results, read_info
-from chinchon_referee.tournament.stored import SCHEMA, EventInfo, MatchRow
+from chinchon_referee.tournament.stored import SCHEMA, EventInfo, MatchRow, schedule_seal
 
 
 class Store(Results):
@@ -31,14 +31,19 @@ class Store(Results):
         self._db.execute("DELETE FROM event")
         self._db.execute("INSERT INTO event VALUES (?)", (msgspec.json.encode(self.info).decode(),))
 
-    def set_schedule(self, lineups: Sequence[tuple[str, ...]], digests: Mapping[str, str]) -> None:
-        """A table whose bots are unchanged keeps its matches. One that is replaced stays stored."""
+    def seal_schedule(self) -> None:
+        self.update_info(schedule_seal=schedule_seal(self.info, self.tables))
+
+    def set_schedule(
+        self, lineups: Sequence[tuple[str, ...]], digests: Mapping[str, str], anew: Set[str]
+    ) -> None:
+        """A table keeps its matches unless a bot has changed or starts `anew`. None is deleted."""
         latest = {table.bots: table for table in self.every_table()}
         self._db.execute("UPDATE tables SET turn = NULL")
         for turn, bots in enumerate(lineups):
             hashes = tuple(digests[name] for name in bots)
             table = latest.get(bots)
-            if table and table.digests == hashes:
+            if table and table.digests == hashes and anew.isdisjoint(bots):
                 self._db.execute("UPDATE tables SET turn = ? WHERE id = ?", (turn, table.id))
             else:
                 self._db.execute(

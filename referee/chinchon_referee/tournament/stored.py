@@ -1,6 +1,7 @@
 """The stored form of an event and its matches. docs/results.md describes it."""
 
 import hashlib
+from collections.abc import Sequence
 from typing import Final, NamedTuple
 
 import msgspec
@@ -65,6 +66,8 @@ class EventInfo(Struct, frozen=True):
     tables_per_bot: int | None = None
     entrants: list[Entrant] = []
     skipped: list[str] = []  # What the submissions folder held that is no bot.
+    resting: list[tuple[str, ...]] = []  # Tables of the design that wait for a dropped bot.
+    schedule_seal: str = ""
     always_sandboxed: bool = True
     finished: bool = False
     seed_revealed: bool = False
@@ -86,7 +89,16 @@ decode_outcome = msgspec.msgpack.Decoder(Outcome).decode
 _decode_play = msgspec.msgpack.Decoder(Play).decode
 
 
+def schedule_seal(info: EventInfo, tables: Sequence[Table]) -> str:
+    """Catches an edit to which matches count."""
+    counting = [(table.bots, table.digests, table.revision) for table in tables]
+    return _keyed_hash(info.seed, (counting, info.matches_per_table)).hex()
+
+
 def seal(seed: str, table: Table, position: int, outcome: bytes, play: bytes) -> bytes:
     """Binds a record to its bots and deal. It catches edits that still make a legal match."""
-    sealed = encode((table.bots, table.digests, table.revision, position, outcome, play))
-    return hashlib.blake2b(sealed, key=seed_digest(seed), digest_size=16).digest()
+    return _keyed_hash(seed, (table.bots, table.digests, table.revision, position, outcome, play))
+
+
+def _keyed_hash(seed: str, value: object) -> bytes:
+    return hashlib.blake2b(encode(value), key=seed_digest(seed), digest_size=16).digest()

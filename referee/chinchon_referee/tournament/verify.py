@@ -8,7 +8,7 @@ import msgspec
 from chinchon_referee.match.replay import difference
 from chinchon_referee.tournament.event import Table
 from chinchon_referee.tournament.results import Results
-from chinchon_referee.tournament.stored import MatchRow, seal
+from chinchon_referee.tournament.stored import MatchRow, schedule_seal, seal
 
 
 class Verification:
@@ -18,6 +18,7 @@ class Verification:
         self._results = results
         self._fingerprint = hashlib.sha256(msgspec.json.encode(results.info.rules))
         self.checked = 0
+        self.counting = 0
 
     @property
     def fingerprint(self) -> str:
@@ -31,9 +32,12 @@ class Verification:
             for row in results.rows(table):
                 self.checked += 1
                 if table.id in counting and row.position < results.info.matches_per_table:
+                    self.counting += 1
                     self._fingerprint.update(row.seal)
                 if problem := self._problem(table, row):
                     yield f"match {table.match_id(row.position)}: {problem}"
+        if results.info.schedule_seal != schedule_seal(results.info, results.tables):
+            yield "the choice of tables or deals that count has been changed since the last run"
         if results.info.finished and (missing := results.missing()):
             yield f"the run finished, but {missing} of its {results.scheduled} matches are missing"
 

@@ -7,10 +7,12 @@ import shutil
 import stat
 import zipfile
 import zlib
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Final
+from unicodedata import normalize
 
-from chinchon_referee.bots.own_files import is_litter
+from chinchon_referee.bots.own_files import is_installed, is_litter
 from chinchon_referee.errors import InputError
 from chinchon_referee.files.suggest import printable, quoted
 
@@ -18,6 +20,8 @@ MAX_MB: Final = 256
 MAX_FILES: Final = 20_000
 MAX_DEPTH: Final = 32
 _LONGEST_LINK: Final = 4096
+_UTF8_FLAG: Final = 1 << 11
+_VENV_MARK: Final = "pyvenv.cfg"
 _MACHINE_ERRORS: Final = (errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENFILE, errno.ENOMEM)
 # An encrypted member is a RuntimeError, and an unknown method a kind of one.
 _BAD_ZIP: Final = (
@@ -34,7 +38,7 @@ def unzip(archive: Path, into: Path) -> None:
     _check_size(1, archive.stat().st_size)
     try:
         with zipfile.ZipFile(archive) as zipped:
-            members = zipped.infolist()
+            members = _without_venvs(zipped.infolist())
             # A member never unpacks to more than it declares.
             _check_size(len(members), sum(member.file_size for member in members))
             for member in members:
@@ -50,7 +54,10 @@ def check_folder(folder: Path) -> None:
     count, size = 1, folder.stat().st_size
     _check_size(count, size)
     for parent, subfolders, files in os.walk(folder):
-        subfolders[:] = [name for name in subfolders if not is_litter(name)]
+        if parent == str(folder):
+            subfolders[:] = [name for name in subfolders if not is_venv(folder / name)]
+        if not is_installed(Path(parent).relative_to(folder)):
+            subfolders[:] = [name for name in subfolders if not is_litter(name)]
         for path in (Path(parent, name) for name in subfolders + files):
             relative = path.relative_to(folder)
             if path.is_symlink() and not _is_within(path, folder):
@@ -62,8 +69,30 @@ def check_folder(folder: Path) -> None:
             _check_size(count, size)
 
 
-def _extract(zipped: zipfile.ZipFile, member: zipfile.ZipInfo, into: Path) -> None:
+def is_venv(path: Path) -> bool:
+    return not path.is_symlink() and os.path.isfile(path / _VENV_MARK)
+
+
+def _without_venvs(members: list[zipfile.ZipInfo]) -> list[zipfile.ZipInfo]:
+    paths = [_name(member).split("/") for member in members]
+    venvs = {tuple(parts[:-1]) for parts in paths if parts[-1] == _VENV_MARK and parts[:-1]}
+    return [
+        member
+        for member, parts in zip(members, paths, strict=True)
+        if not any(tuple(parts[:depth]) in venvs for depth in range(MAX_DEPTH))
+    ]
+
+
+def _name(member: zipfile.ZipInfo) -> str:
     name = member.filename.replace("\\", "/")  # Some Windows tools write these.
+    if not member.flag_bits & _UTF8_FLAG:
+        with suppress(UnicodeError):  # zip on Linux and macOS writes UTF-8 without saying so.
+            name = name.encode("cp437").decode()
+    return normalize("NFC", name)
+
+
+def _extract(zipped: zipfile.ZipFile, member: zipfile.ZipInfo, into: Path) -> None:
+    name = _name(member)
     parts = PurePosixPath(name).parts
     _check_depth(parts)
     path = into / name
