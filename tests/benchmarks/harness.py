@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -66,14 +66,18 @@ def pipe_floor(echo, seconds=1.0):
     return trips / spent
 
 
-def timed(*words, stdin=None, watch=False):
-    """Run chinchon to its end. With `watch`, sample its own processes ten times a second."""
+def timed(*words, stdin=None, watch=False, cores=nullcontext):
+    """Run chinchon to its end. With `watch`, sample its own processes ten times a second.
+
+    Only the command is held to `cores`, so that the sampling takes none of its time.
+    """
     cpu, peak = {}, 0
     with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
         started = time.perf_counter()
-        child = psutil.Popen(
-            [CHINCHON, *map(str, words)], stdin=stdin, stdout=stdout, stderr=stderr
-        )
+        with cores():
+            child = psutil.Popen(
+                [CHINCHON, *map(str, words)], stdin=stdin, stdout=stdout, stderr=stderr
+            )
         while watch and child.status() != psutil.STATUS_ZOMBIE:
             try:
                 for process in (child, *child.children()):

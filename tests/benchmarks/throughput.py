@@ -13,10 +13,11 @@ from tests.benchmarks.harness import compile_c, one_core, pipe_floor, timed
 REPEATS = 3
 
 
-def play(folder, bots, deals, *flags):
+def play(folder, bots, deals, *flags, **options):
     """Whole-command figures, with the sandbox and storage on, on a fresh secret seed."""
     out = Path(folder, "results")
-    timing = timed("match", *bots, "--deals", deals, "--out", out, "--json", *flags, watch=True)
+    words = "match", *bots, "--deals", deals, "--out", out, "--json", *flags
+    timing = timed(*words, watch=True, **options)
     shutil.rmtree(out)
     result = timing.json
     assert not any(row["faults"] for row in result["standings"])
@@ -29,7 +30,7 @@ def main():
         cases = {
             "classic": ([instant] * 2, 3000),
             "spanish": ([instant] * 2, 3000, "--rules", "spanish"),
-            "six seats, jokers": ([instant] * 6, 200, "--set", "jokers=2"),
+            "six seats, jokers": ([instant] * 6, 500, "--set", "jokers=2"),
             "hints on": ([f"{instant} hints"] * 2, 2000),
             "two greedy built-ins": (["greedy"] * 2, 1000),
         }
@@ -38,8 +39,7 @@ def main():
             runs = []
             for _ in range(REPEATS):
                 before = pipe_floor(echo, 0.5)
-                with one_core():
-                    rate, cpu = play(folder, *case, "-j", 1)
+                rate, cpu = play(folder, *case, "-j", 1, cores=one_core)
                 floor = (before + pipe_floor(echo, 0.5)) / 2
                 runs.append((rate, floor, rate / floor, cpu))
             rate, floor, share, cpu = map(median, zip(*runs, strict=True))
