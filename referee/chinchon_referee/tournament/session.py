@@ -49,10 +49,11 @@ class Session:
         known = {e.name for e in stored if not e.rejected and self._is_unchanged(e)}
         submitted = set(self._field.submitted)
         failed_so_far = never_started(self.store) & known
-        self._greet(submitted - known | failed_so_far, known=(), progress=progress)
+        self._greet((submitted - known) | failed_so_far, known=(), progress=progress)
         self._anew = failed_so_far - self._cannot_start
         # A runtime may have gone since they passed.
-        self._greet(submitted & known & self._with_play_left() - failed_so_far, known, progress)
+        due_again = submitted & known & self._with_play_left()
+        self._greet(due_again - failed_so_far, known, progress)
         self.rejected.sort(key=lambda entrant: entrant.name)
 
     def _is_unchanged(self, entrant: Entrant) -> bool:
