@@ -26,7 +26,7 @@ def at_a_terminal(*words, **env):
     process = subprocess.Popen([*CHINCHON, "play", *words], env=env, **terminal)
     os.close(theirs)
 
-    def type_line(line=None, until=rb"(\? |\(Y/n\) )\Z"):
+    def type_line(line=None, until=rb"(\(p\)\? |which card\? |\(Y/n\) )\Z"):
         if line is not None:
             os.write(ours, f"{line}\n".encode())
         shown = b""
