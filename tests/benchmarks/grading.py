@@ -29,13 +29,13 @@ def main(students=100):
             (submissions / f"student{number:03}.py").write_text(f"{source}# {number}\n")
         for label in (f"{students} submissions", "one resubmission"):
             before = cpu_seconds()
-            timing = timed("grade", folder / "class.yaml", "-j", 2, "--json")
+            timing = timed("grade", folder / "class.yaml", "-j", 2, "--json", watch=True)
             result = timing.json
             assert not any(student["note"] for student in result["students"])
             print(
                 f"{label}: {timing.seconds:.1f} s ({cpu_seconds() - before:.1f} s of CPU) for "
                 f"{result['checks_run']} checks, {result['exercises_run']:,} exercises and "
-                f"{result['played']:,} matches",
+                f"{result['played']:,} matches, in {timing.peak_mb:.0f} MB",
                 flush=True,
             )
             (submissions / "student000.py").write_text(starter)
