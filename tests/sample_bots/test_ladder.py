@@ -93,9 +93,10 @@ def test_it_closes_with_a_chinchon_at_once(kind):
     assert put_down(kind, "2h 3h 4h 5h 6h 7h Qs", "Jh") == Close("Qs")
 
 
-@both_bots
-def test_it_keeps_a_live_pair_over_a_lone_cheaper_card(kind):
-    assert put_down(kind, "As 2s 3s 6h 7h 2d Ac", "5c").card in ("5c", "2d", "Ac")
+# The expert's network rates the three lone cards almost alike.
+@pytest.mark.parametrize(("kind", "cards"), [(LookaheadBot, "5c"), (ExpertBot, "5c 2d Ac")])
+def test_it_keeps_a_live_pair_over_a_lone_cheaper_card(kind, cards):
+    assert put_down(kind, "As 2s 3s 6h 7h 2d Ac", "5c") in map(Discard, cards.split())
     assert put_down(GreedyBot, "As 2s 3s 6h 7h 2d Ac", "5c") == Discard("7h")
 
 
