@@ -47,8 +47,9 @@ def _bot_in(entry: Path, spare: Path) -> Program:
         raise InputError("the only kind of archive that is opened is .zip")
     folder = _as_folder(entry, spare / "0")
     for depth in range(1, _MOST_WRAPPINGS + 1):
-        if inner := _wrapped_in(folder):
-            folder = _as_folder(inner, spare / str(depth))
+        if (inner := _wrapped_in(folder)) is None:
+            break
+        folder = _as_folder(inner, spare / str(depth))
     check_folder(folder)
     bot = folder_bot(folder)
     # A virtual environment fits only the machine that made it, and its links lead outside.

@@ -76,6 +76,8 @@ def is_venv(path: Path) -> bool:
 def _without_venvs(members: list[zipfile.ZipInfo]) -> list[zipfile.ZipInfo]:
     paths = [_name(member).split("/") for member in members]
     venvs = {tuple(parts[:-1]) for parts in paths if parts[-1] == _VENV_MARK and parts[:-1]}
+    if not venvs:
+        return members
     return [
         member
         for member, parts in zip(members, paths, strict=True)

@@ -23,8 +23,10 @@ def failures(
     faults: dict[str, Fault] = {}
     for _ in range(_TRIES_IF_KNOWN):
         for done, (job, fault) in enumerate(pool.run_all([Greet((bot,)) for bot in bots]), 1):
-            faults.pop(job.bots[0].name, None)
-            faults |= {job.bots[0].name: fault} if fault else {}
+            if fault:
+                faults[job.bots[0].name] = fault
+            else:
+                faults.pop(job.bots[0].name, None)
             progress(done, len(bots))
         bots = [bot for bot in bots if bot.name in faults and bot.name in known]
     return faults

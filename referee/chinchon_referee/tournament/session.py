@@ -37,7 +37,6 @@ class Session:
         """The snapshots of the bots that can play, by name."""
         self.rejected = list(field.rejected)
         self._field = field
-        self._cannot_start: set[str] = set()
         self._anew: set[str] = set()
 
     def admit(self, progress: Progress = lambda done, total: None) -> None:
@@ -49,27 +48,27 @@ class Session:
         known = {e.name for e in stored if not e.rejected and self._is_unchanged(e)}
         submitted = set(self._field.submitted)
         failed_so_far = never_started(self.store) & known
-        self._greet((submitted - known) | failed_so_far, known=(), progress=progress)
-        self._anew = failed_so_far - self._cannot_start
+        failed = self._greet((submitted - known) | failed_so_far, known=(), progress=progress)
+        self._anew = failed_so_far - failed
         # A runtime may have gone since they passed.
-        due_again = submitted & known & self._with_play_left()
-        self._greet(due_again - failed_so_far, known, progress)
+        if passed_before := (submitted & known) - failed_so_far:
+            self._greet(passed_before & self._with_play_left(), known, progress)
         self.rejected.sort(key=lambda entrant: entrant.name)
 
     def _is_unchanged(self, entrant: Entrant) -> bool:
         return entrant.name in self.bots and self.bots[entrant.name].digest == entrant.digest
 
-    def _greet(self, names: Set[str], known: Collection[str], progress: Progress) -> None:
+    def _greet(self, names: Set[str], known: Collection[str], progress: Progress) -> set[str]:
+        """Returns those that failed. The submissions among them are rejected."""
         bots = [bot for name, bot in self.bots.items() if name in names]
-        for name, fault in failures(self.pool, bots, known, progress).items():
-            self._cannot_start.add(name)
+        faults = failures(self.pool, bots, known, progress)
+        for name, fault in faults.items():
             if name in self._field.submitted:
                 bot = self.bots.pop(name)
                 self.rejected.append(Entrant(name, bot.digest, bot.command, rejected=fault))
+        return set(faults)
 
     def _with_play_left(self) -> set[str]:
-        if not self._field.submitted:
-            return set()
         event, tables = self.event, [table.bots for table in self.store.tables]
         with suppress(InputError):  # It is raised again once the tables are wanted for play.
             tables = self.lineups() if event.kind == "tournament" else tables
